@@ -1,0 +1,43 @@
+package data
+
+import "time"
+
+// SceneType selects a scene's handler. Many scenes can share one type.
+type SceneType string
+
+// Scene declares one place in a game. Paths start at the root of the game's
+// file system. The slices and the map of a Scene that Segue hands out are
+// shared: read them from any goroutine, but do not change them.
+type Scene struct {
+	Name        string
+	Type        SceneType      // empty: the scene needs no handler
+	Map         string         // optional; its value reaches the handler as Visit.Map
+	Assets      []string       // paths or glob patterns
+	With        []string       // additive scenes that enter with this one, under the same cover
+	Next        []string       // where the player can go from here
+	Persistent  bool           // as an additive scene, it survives Change and Reload
+	Modal       bool           // as an additive scene, it pauses the scenes below it and their tasks
+	Environment string         // optional path of its environment file
+	Props       map[string]any // the game's own; Segue only carries them
+}
+
+// Fade says how the cover rises and lifts. The zero Fade is a cut.
+type Fade struct {
+	In      time.Duration // the cover goes from 0 to 1
+	Out     time.Duration // the cover goes from 1 to 0
+	MinHold time.Duration // least time at full cover, loading included
+
+	// Ease maps a linear cover to the one shown, both from 0 to 1; nil is
+	// linear. It runs on the game loop, and its result is clamped.
+	Ease func(float64) float64
+	// Style is passed to whoever draws the cover, such as "wipe" or "iris".
+	Style string
+}
+
+// Route gives the changes between two scenes their own fade. "*" or "" matches
+// any scene. A route that names both scenes beats one that names only To,
+// which beats one that names only From.
+type Route struct {
+	From, To string
+	Fade     Fade
+}

@@ -1,0 +1,37 @@
+// Package panics turns a panic in a game's code into an error.
+package panics
+
+import (
+	"fmt"
+	"runtime/debug"
+)
+
+type panicError struct {
+	text  string
+	cause error // the panic's value, if that was an error
+}
+
+func (e *panicError) Error() string { return e.text }
+func (e *panicError) Unwrap() error { return e.cause }
+
+// Error describes a recovered value, with the current stack. Call it from the
+// deferred function that recovered, while the panicking frames still stand.
+func Error(recovered any) error {
+	cause, _ := recovered.(error)
+	return &panicError{fmt.Sprintf("panic: %v\n\n%s", recovered, debug.Stack()), cause}
+}
+
+// Catch returns the error of f, or its panic as an error.
+func Catch(f func() error) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = Error(r)
+		}
+	}()
+	return f()
+}
+
+// Run calls f and returns its panic, if any, as an error.
+func Run(f func()) error {
+	return Catch(func() error { f(); return nil })
+}

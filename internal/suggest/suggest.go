@@ -1,0 +1,66 @@
+// Package suggest finds the name that a misspelt one was meant to be.
+package suggest
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+)
+
+// maxLength bounds the quadratic comparison; nobody types a longer name.
+const maxLength = 256
+
+// Nearest returns the candidate closest to name, ignoring letter case, or ""
+// if none is close. Ties go to the first in sort order, so the answer does not
+// depend on the order of candidates. It takes time linear in their number:
+// callers that report many faults suggest for the first few only.
+func Nearest(name string, candidates iter.Seq[string]) string {
+	want := []rune(strings.ToLower(name))
+	if len(want) > maxLength {
+		return ""
+	}
+	best, limit := "", min(max(1, (len(want)+1)/3), 4)
+	for c := range candidates {
+		have := []rune(strings.ToLower(c))
+		if c == name || max(len(have)-len(want), len(want)-len(have)) > limit {
+			continue
+		}
+		if d := distance(want, have); d < limit || d == limit && (best == "" || c < best) {
+			best, limit = c, d
+		}
+	}
+	return best
+}
+
+// Hint returns ` (did you mean "x"?)` for the nearest candidate, or "".
+func Hint(name string, candidates iter.Seq[string]) string {
+	if near := Nearest(name, candidates); near != "" {
+		return fmt.Sprintf(" (did you mean %q?)", near)
+	}
+	return ""
+}
+
+// distance counts insertions, deletions, substitutions and swaps of neighbours.
+func distance(a, b []rune) int {
+	n := len(b) + 1
+	rows := make([]int, 3*n)
+	older, old, row := rows[:n], rows[n:2*n], rows[2*n:]
+	for j := range old {
+		old[j] = j
+	}
+	for i := 1; i <= len(a); i++ {
+		row[0] = i
+		for j := 1; j < n; j++ {
+			cost := 1
+			if a[i-1] == b[j-1] {
+				cost = 0
+			}
+			row[j] = min(old[j]+1, row[j-1]+1, old[j-1]+cost)
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				row[j] = min(row[j], older[j-2]+1)
+			}
+		}
+		older, old, row = old, row, older
+	}
+	return old[n-1]
+}
