@@ -1,0 +1,33 @@
+// Package tiled loads maps made with the Tiled editor. It imports no engine:
+// a map is plain data, and its images are assets like any other.
+//
+// # Loading
+//
+// Call [Register] once on the cache. From then on a .tmx or .tmj file loads as
+// a *[Map], and brings along the tilesets, templates and images that it names:
+//
+//	tiled.Register(manager.Assets())
+//
+//	// In a hook of a scene whose Map is "maps/town.tmx":
+//	town, err := tiled.AsMap(c.Map)
+//
+// Maps that name the same tileset or image share it, so a change between them
+// does not load it again. Every loaded value is read-only, and safe to read
+// from any goroutine.
+//
+// # Finding things
+//
+//   - Layers: [Map.Layer] by name, [Map.AllLayers] in drawing order.
+//   - Cells: [Layer.At] and [Layer.Cells] give a [GID], with its flip bits.
+//   - Tiles: [Map.Tile] gives the path of the image, to pass to asset.Get, the
+//     rectangle in it, the collision shapes and the animation ([Tile.At]).
+//   - Objects: [Map.Object], [Map.ObjectByID] and [Map.AllObjects].
+//   - Positions, in every orientation: [Map.CellPosition] and [Map.TopLeft].
+//   - Custom properties: [Properties].
+//
+// # Errors and limits
+//
+// A file that is broken, unsupported or past a limit fails to load, with an
+// error that names the file, the line and the cause. docs/maps.md lists the
+// formats and the limits.
+package tiled

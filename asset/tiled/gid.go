@@ -1,0 +1,23 @@
+package tiled
+
+// GID is a global tile ID: the number of a tile among all the tilesets of one
+// map, with four flip bits on top. 0 is an empty cell. [Map.Tile] finds the tile.
+type GID uint32
+
+// The flip bits of a GID. Apply FlipDiagonal, which swaps x and y, before the
+// other flips. On a hexagonal map FlipDiagonal means a clockwise turn of 60
+// degrees instead; Rotate120 has a meaning only there.
+const (
+	FlipHorizontal GID = 1 << 31
+	FlipVertical   GID = 1 << 30
+	FlipDiagonal   GID = 1 << 29
+	Rotate120      GID = 1 << 28
+
+	flipBits = FlipHorizontal | FlipVertical | FlipDiagonal | Rotate120
+)
+
+// Bare returns g without its flip bits.
+func (g GID) Bare() GID { return g &^ flipBits }
+
+// Has reports whether all the given flip bits are set.
+func (g GID) Has(flips GID) bool { return g&flips == flips }
