@@ -1,0 +1,113 @@
+package asset
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"time"
+
+	"github.com/segue/segue/internal/seam"
+	"github.com/segue/segue/internal/store"
+)
+
+// Inline as [Options.Workers] loads everything inside [Cache.Update], in a
+// fixed order and with no goroutine. It is meant for tests.
+const Inline = -1
+
+var (
+	// ErrNotLoaded is matched by the error of [Get] for an asset that the scope
+	// does not hold, that is still loading, or that failed to load.
+	ErrNotLoaded = store.ErrNotLoaded
+	// ErrTooLarge is matched by the error for a file above [Options.MaxFile] or
+	// an image above [MaxPixels].
+	ErrTooLarge = store.ErrTooLarge
+)
+
+// Options configure a [Cache]. The zero value is the default.
+type Options struct {
+	// Workers is how many files are read or decoded at once. The default is
+	// GOMAXPROCS-1, and at least 1. A load that was given up no longer counts,
+	// so a loader that never returns blocks nothing. See also [Inline].
+	Workers int
+	// MaxFile is the size of the largest file that loads. The default is 1 GiB.
+	MaxFile int64
+}
+
+type cachePort = seam.Port[*store.Cache]
+
+// Cache holds loaded assets. Update and Close are for the game loop; the other
+// methods are safe from any goroutine. An idle cache runs no goroutine.
+type Cache struct{ cachePort }
+
+// New returns a cache over fsys, which must be safe for concurrent use. PNG,
+// JPEG and GIF files load as image.Image, and all others as []byte.
+func New(fsys fs.FS, opts Options) *Cache {
+	c := new(Cache)
+	*seam.Of(c) = store.New(fsys, opts.Workers, opts.MaxFile)
+	c.Register(imageLoader(), ".png", ".jpg", ".jpeg", ".gif")
+	return c
+}
+
+func (c *Cache) store() *store.Cache { return *seam.Of(c) }
+
+// Register makes l the loader of files with these extensions, in place of any
+// other, for loads that start later. The dot is optional and letter case does
+// not matter. The longest extension wins: ".map.json" beats ".json".
+func (c *Cache) Register(l Loader, extensions ...string) {
+	c.store().Register(l.internal(), extensions...)
+}
+
+// NewScope returns an empty scope. Its name shows in [Info.Holders].
+func (c *Cache) NewScope(name string) *Scope { return wrapScope(c.store().NewScope(name)) }
+
+// Update runs the loaders' Finish and Dispose until the budget is spent, and
+// always takes one step. Call it once a frame. A transition.Manager drives its
+// own cache.
+func (c *Cache) Update(budget time.Duration) {
+	s := c.store()
+	s.Frame()
+	start := time.Now()
+	for range store.MaxSteps {
+		if !s.Step(true) || time.Since(start) >= budget {
+			return
+		}
+	}
+}
+
+// Info describes a resident asset.
+type Info struct {
+	Path  string
+	Bytes int64 // from the loader's Size
+	// Refs counts its owners: the scopes that hold it, directly or not, and
+	// the assets that depend on it. At 0 it is waiting to be disposed.
+	Refs     int
+	Holders  []string      // the names of those scopes and the paths of those assets, sorted
+	LoadTime time.Duration // from joining the queue for decoding to being ready
+}
+
+// Resident lists the loaded assets, sorted by path. It takes time in proportion
+// to their number.
+func (c *Cache) Resident() []Info {
+	residents := c.store().Residents()
+	infos := make([]Info, len(residents))
+	for i, r := range residents {
+		holders := r.Parents
+		for _, s := range r.Scopes {
+			holders = append(holders, s.Name())
+		}
+		slices.Sort(holders)
+		infos[i] = Info{Path: r.Path, Bytes: r.Bytes, Refs: len(holders), Holders: holders, LoadTime: r.LoadTime}
+	}
+	return infos
+}
+
+// Close fails the loads in progress and disposes of every value, without
+// calling Finish. It waits up to a second for running loaders. It returns the
+// panics of Dispose and Discard, and may be called twice. A transition.Manager
+// closes its own cache, and refuses this call.
+func (c *Cache) Close() error {
+	if c.store().Adopted() {
+		return errors.New("segue: this asset cache belongs to a transition.Manager; close that instead")
+	}
+	return c.store().Close()
+}

@@ -1,0 +1,30 @@
+// Package asset is a reference-counted, asynchronous cache over an [io/fs.FS].
+// A transition.Manager owns one, and it also works alone.
+//
+// A [Scope] owns assets. [Scope.Load] starts loading and returns a [Batch] to
+// poll or await, [Get] returns a value, and [Scope.Release] lets go. Workers
+// read and decode; what must happen on the game loop happens in
+// [Cache.Update], within a budget. A [Loader] teaches the cache a file type.
+//
+// One load serves all who ask, and a failure is not cached. A value whose
+// owners have gone is disposed exactly once, before its dependencies. Values
+// are shared between their owners, so treat them as read-only.
+//
+// # Paths
+//
+// A path starts at the root of the file system. Backslashes, "./" and inner
+// ".." are normalised, and a path that leaves the file system is an error.
+// Names are case-sensitive on every OS, so a game that works on Windows works
+// on Linux; extensions choose their loader in any case.
+//
+// A pattern has the syntax of [path.Match], and "**" stands for any number of
+// directories. It matches files only, skips names that start with a dot, and is
+// an error if it matches nothing.
+//
+// # Errors
+//
+// An error about a file is or wraps an [io/fs.PathError] that names it.
+// [errors.Is] tells the cause: fs.ErrNotExist, fs.ErrInvalid for a bad path,
+// fs.ErrClosed for a released scope or closed cache, [ErrTooLarge],
+// [ErrNotLoaded], or the loader's own error. A loader's panic becomes an error.
+package asset

@@ -1,0 +1,188 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"math"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/segue/segue/internal/suggest"
+)
+
+// maxHints bounds the costly look-ups for near names in long listings, so that a
+// whole folder of missing files fails in linear time.
+const maxHints = 4 * maxErrors
+
+// files reads the game's file system by Segue's rules. Its errors leave the
+// path for the caller to add. It is safe from any goroutine.
+type files struct {
+	fsys    fs.FS
+	maxFile int64
+
+	mu       sync.Mutex
+	listings map[string]listing
+	hints    int
+}
+
+// listing is the names in a directory. It is nil where the file system cannot
+// list, as over HTTP.
+type listing map[string]struct{}
+
+func (l listing) has(name string) bool { _, ok := l[name]; return ok }
+
+var errNoFS = fmt.Errorf("%w: no file system was given", fs.ErrNotExist)
+
+// stat returns the size of a file that can be loaded.
+func (f *files) stat(name string) (int64, error) {
+	if f.fsys == nil {
+		return 0, errNoFS
+	}
+	info, err := fs.Stat(f.fsys, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return 0, notExist(f.nearest(name))
+	} else if err != nil {
+		return 0, bare(err)
+	}
+	if stored := f.storedAs(name); stored != name {
+		return 0, notExist(stored)
+	}
+	switch {
+	case info.IsDir():
+		return 0, fmt.Errorf("it is a directory; %s/* names its files", name)
+	case info.Mode()&(fs.ModeNamedPipe|fs.ModeDevice|fs.ModeSocket) != 0:
+		return 0, errors.New("it is not a regular file")
+	case info.Size() > f.maxFile:
+		return 0, f.tooLarge()
+	}
+	return max(0, info.Size()), nil
+}
+
+// read returns a file's content, which is never nil.
+func (f *files) read(name string) ([]byte, error) {
+	file, err := f.fsys.Open(name)
+	if err != nil {
+		return nil, bare(err)
+	}
+	defer file.Close()
+	var size int64 // a hint only: archives and servers can be wrong about it
+	if info, err := file.Stat(); err == nil {
+		size = min(max(0, info.Size()), f.maxFile, 256<<20)
+	}
+	content := make([]byte, 0, size+1)
+	r := io.LimitReader(file, min(f.maxFile, math.MaxInt64-1)+1)
+	for {
+		if len(content) == cap(content) {
+			content = append(content, 0)[:len(content)]
+		}
+		n, err := r.Read(content[len(content):cap(content)])
+		content = content[:len(content)+n]
+		switch {
+		case int64(len(content)) > f.maxFile:
+			return nil, f.tooLarge()
+		case errors.Is(err, io.EOF):
+			return content, nil
+		case err != nil:
+			return nil, bare(err)
+		}
+	}
+}
+
+func (f *files) tooLarge() error {
+	return fmt.Errorf("%w: the file has more than the %d bytes that MaxFile allows", ErrTooLarge, f.maxFile)
+}
+
+// bare takes the operation and path off a file system's error.
+func bare(err error) error {
+	if pathErr, ok := err.(*fs.PathError); ok { //nolint:errorlint // only an outermost one says nothing more
+		return pathErr.Err
+	}
+	return err
+}
+
+func notExist(near string) error {
+	if near == "" {
+		return fs.ErrNotExist
+	}
+	return fmt.Errorf("%w (did you mean %s?)", fs.ErrNotExist, near)
+}
+
+// list returns a directory's names, from memory unless fresh is set.
+func (f *files) list(dir string, fresh bool) listing {
+	f.mu.Lock()
+	names, ok := f.listings[dir]
+	f.mu.Unlock()
+	if ok && (!fresh || names == nil) {
+		return names
+	}
+	entries, err := fs.ReadDir(f.fsys, dir)
+	return f.remember(dir, entries, err)
+}
+
+func (f *files) remember(dir string, entries []fs.DirEntry, err error) (names listing) {
+	if err == nil {
+		names = make(listing, len(entries))
+		for _, e := range entries {
+			names[e.Name()] = struct{}{}
+		}
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.listings[dir] = names
+	return names
+}
+
+// storedAs returns the spelling under which an existing file is stored. That
+// differs from name only where the file system ignores letter case.
+func (f *files) storedAs(name string) string {
+	if name == "." {
+		return name
+	}
+	dir, base := path.Dir(name), path.Base(name)
+	storedDir := f.storedAs(dir)
+	if !f.list(storedDir, false).has(base) {
+		if names := f.list(storedDir, true); !names.has(base) {
+			for stored := range names {
+				if strings.EqualFold(stored, base) {
+					return path.Join(storedDir, stored)
+				}
+			}
+		}
+	}
+	if storedDir == dir {
+		return name
+	}
+	return path.Join(storedDir, base)
+}
+
+// nearest returns an existing path that a missing one resembles, or "".
+func (f *files) nearest(name string) string {
+	near := "."
+	for element := range strings.SplitSeq(name, "/") {
+		names := f.list(near, false)
+		if !names.has(element) {
+			if len(names) > maxHints && !f.mayHint() {
+				return ""
+			}
+			if element = suggest.Nearest(element, maps.Keys(names)); element == "" {
+				return ""
+			}
+		}
+		near = path.Join(near, element)
+	}
+	if _, err := fs.Stat(f.fsys, near); err != nil {
+		return "" // the listing is out of date
+	}
+	return near
+}
+
+func (f *files) mayHint() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.hints++
+	return f.hints <= maxHints
+}
