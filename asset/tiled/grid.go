@@ -10,6 +10,7 @@ import (
 // any size and any distance apart cost only the cells that they hold.
 type grid struct {
 	runs     []run // by row, then by column; none overlap
+	count    int   // of cells, empty ones too
 	left, up bool  // the render order
 }
 

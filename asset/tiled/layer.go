@@ -67,7 +67,7 @@ func (l *Layer) At(x, y int) GID {
 }
 
 // Cells yields the column, row and GID of each cell that is not empty, row by
-// row in the map's render order. A nil layer has none.
+// row, and on an orthogonal map in its render order. A nil layer has none.
 func (l *Layer) Cells() iter.Seq2[image.Point, GID] {
 	return func(yield func(image.Point, GID) bool) {
 		if l != nil {

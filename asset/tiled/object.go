@@ -60,4 +60,6 @@ type Template struct {
 	Path   string
 	Object Object // its GID has no meaning in any map, apart from the flip bits
 	Tile   Tile   // of a tile object
+
+	own Object // without what it inherits from its tile, which an instance may replace
 }

@@ -1,6 +1,36 @@
 package tiled
 
-import "fmt"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/asset/tiled/internal/document"
+	"github.com/segue/segue/internal/fspath"
+)
+
+// Register teaches c to load Tiled's files:
+//
+//	.tmx .tmj   *Map
+//	.tsx .tsj   *Tileset
+//	.tx  .tj    *Template
+//
+// Name further extensions if your files have them, such as ".json" or
+// ".map.json". Such a file loads as a map, a tileset or a template if that is
+// what it holds, and otherwise as []byte, so a game's own JSON files still
+// load. As with [asset.Cache.Register], an extension has one loader, the latest.
+//
+// Call Register before anything is loaded.
+func Register(c *asset.Cache, extensions ...string) {
+	if len(extensions) > 0 {
+		c.Register(anyKind.loader(), extensions...)
+	}
+	c.Register(mapKind.loader(), ".tmx", ".tmj")
+	c.Register(tilesetKind.loader(), ".tsx", ".tsj")
+	c.Register(templateKind.loader(), ".tx", ".tj")
+}
 
 // AsMap returns the map that a cached value holds, such as the Map of a visit.
 // For any other value, the error says what to do.
@@ -9,7 +39,135 @@ func AsMap(value any) (*Map, error) {
 	case *Map:
 		return v, nil
 	case nil:
-		return nil, fmt.Errorf("tiled: there is no map; set the scene's Map to a .tmx or .tmj file")
+		return nil, errors.New("tiled: there is no map; set the scene's Map to a Tiled file")
 	}
-	return nil, fmt.Errorf("tiled: the value is a %T, not a map", value)
+	return nil, fmt.Errorf("tiled: %w", mismatch("map", "the file", value))
+}
+
+// mismatch explains why a file did not load as the kind that was wanted.
+func mismatch(want, file string, value any) error {
+	raw, ok := value.([]byte)
+	switch {
+	case !ok:
+		return fmt.Errorf("%s is not a %s: it loads as a %T", file, want, value)
+	case !document.NewText(raw).Skim().Tiled:
+		return fmt.Errorf("%s is not a %s saved by Tiled", file, want)
+	case path.Ext(file) == "":
+		return fmt.Errorf(`%s was loaded as plain bytes, not as a %s; call tiled.Register before loading it, `+
+			`and name any extension that is not Tiled's own: tiled.Register(cache, ".json")`, file, want)
+	}
+	return fmt.Errorf("%s was loaded as plain bytes, not as a %s; name its extension: tiled.Register(cache, %q)",
+		file, want, path.Ext(file))
+}
+
+// kind is what a file must hold, by the name of its root element.
+type kind string
+
+const (
+	anyKind      kind = ""
+	mapKind      kind = "map"
+	tilesetKind  kind = "tileset"
+	templateKind kind = "template"
+)
+
+func (k kind) loader() asset.Loader {
+	return asset.Loader{Deps: k.deps, Decode: k.decode, Finish: finish, Size: size}
+}
+
+func (k kind) deps(f asset.File) ([]string, error) {
+	text := document.NewText(f.Data)
+	outline := text.Skim()
+	if k == anyKind && !outline.Tiled {
+		return nil, nil
+	}
+	var files []string
+	written, listed := map[string]bool{}, map[string]bool{}
+	for _, ref := range outline.Files {
+		if written[ref.Path] {
+			continue
+		}
+		written[ref.Path] = true
+		file, err := fspath.Join(path.Dir(f.Path), ref.Path)
+		if err != nil {
+			return nil, text.Locate(ref.Offset, err)
+		}
+		if !listed[file] {
+			listed[file] = true
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+func (k kind) decode(ctx context.Context, f asset.File) (any, error) {
+	text := document.NewText(f.Data)
+	if k == anyKind && !text.Skim().Tiled {
+		return f.Data, nil
+	}
+	root, err := text.Parse(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := newReader(text, f.Path)
+	var d draft
+	switch found := kind(root.Name); {
+	case found != mapKind && found != tilesetKind && found != templateKind:
+		return nil, fmt.Errorf("not a Tiled file: it holds %s", foreign(root))
+	case k != anyKind && k != found:
+		return nil, fmt.Errorf("the file holds a %s, but its extension is that of a %s", found, k)
+	case found == mapKind:
+		d = r.tileMap(ctx, root)
+	case found == tilesetKind:
+		s := r.tileset(root)
+		s.Path = f.Path
+		d = &tilesetDraft{s, r.objects}
+	default:
+		d = r.template(root)
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	return d, nil
+}
+
+func foreign(root *node) string {
+	if root.Name == "" {
+		return "JSON with no map, tileset or template"
+	}
+	return fmt.Sprintf("%.40q, not a map, tileset or template", root.Name)
+}
+
+func finish(decoded any, deps *asset.Scope) (any, error) {
+	d, ok := decoded.(draft)
+	if !ok {
+		return decoded, nil
+	}
+	value, err := d.link(&linker{deps: deps, templates: map[string]*Template{}})
+	if err != nil {
+		return nil, err
+	}
+	return value, nil
+}
+
+// size estimates the memory that a value holds. The size of the file would
+// not do: a compressed layer is a thousand times smaller than its cells.
+func size(value any) int64 {
+	const item, row, cell = 256, 40, 4 // bytes; an item is a layer, an object or a tile
+	total := int64(item)
+	switch v := value.(type) {
+	case []byte:
+		return int64(len(v))
+	case *Tileset:
+		total += item * int64(len(v.tiles))
+	case *Map:
+		for _, s := range v.Tilesets {
+			if s.Path == "" {
+				total += size(s.Tileset)
+			}
+		}
+		for l := range v.AllLayers() {
+			total += item*int64(1+len(l.Objects)) + row*int64(len(l.cells.runs)) + cell*int64(l.cells.count)
+		}
+	}
+	return total
 }

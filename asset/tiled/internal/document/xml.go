@@ -1,0 +1,146 @@
+package document
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// maxAttrs bounds one tag, whose attributes encoding/xml gathers all at once.
+const maxAttrs = 1 << 16
+
+func newXMLDecoder(text []byte) *xml.Decoder {
+	d := xml.NewDecoder(bytes.NewReader(text))
+	// The text is known to be UTF-8, whatever its declaration still says.
+	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
+	return d
+}
+
+// tagAt returns the text up to the next "<", which no tag can contain.
+func tagAt(text []byte) []byte {
+	if end := bytes.IndexByte(text[1:], '<'); end >= 0 {
+		return text[:end+1]
+	}
+	return text
+}
+
+// crowded reports whether text starts with a tag of too many attributes.
+func crowded(text []byte) bool {
+	if len(text) < maxAttrs || text[0] != '<' || text[1] == '!' {
+		return false
+	}
+	return bytes.Count(tagAt(text), []byte("=")) > maxAttrs
+}
+
+type xmlParser struct {
+	*meter
+	root *Node
+	open []*Node
+	cell Node // stands for each <tile> of layer data in turn
+}
+
+func parseXML(text Text, m *meter) (*Node, error) {
+	p := xmlParser{meter: m, cell: Node{Name: "tile"}}
+	d := newXMLDecoder(text)
+	for {
+		offset := int(d.InputOffset())
+		if crowded(text[min(offset, len(text)):]) {
+			return nil, text.Locate(offset, fmt.Errorf("a tag is past the limit of %d attributes", maxAttrs))
+		}
+		token, err := d.RawToken()
+		var syntax *xml.SyntaxError
+		switch {
+		case err == nil:
+			err = p.take(token, offset)
+		case errors.Is(err, io.EOF) && p.root != nil && len(p.open) == 0:
+			return p.root, nil
+		case errors.Is(err, io.EOF), int(d.InputOffset()) >= len(text):
+			err = errCutShort
+		case errors.As(err, &syntax):
+			offset, err = int(d.InputOffset()), fmt.Errorf("invalid XML: %.200s", syntax.Msg)
+		}
+		if err != nil {
+			return nil, text.Locate(offset, err)
+		}
+	}
+}
+
+func (p *xmlParser) take(token xml.Token, offset int) error {
+	var top *Node
+	if len(p.open) > 0 {
+		top = p.open[len(p.open)-1]
+	}
+	switch t := token.(type) {
+	case xml.StartElement:
+		return p.start(t, top, offset)
+	case xml.EndElement:
+		if top == nil {
+			return errTrailing
+		}
+		if name := fullName(t.Name); name != top.Name {
+			return fmt.Errorf("invalid XML: <%.40s> is closed by </%.40s>", top.Name, name)
+		}
+		p.open = p.open[:len(p.open)-1]
+	case xml.CharData:
+		blank := len(bytes.TrimLeft(t, space)) == 0
+		switch {
+		case top == nil && !blank:
+			return errTrailing
+		case top != nil && (!blank || top.Name == "text" || top.Name == "property" || top.Name == "item"):
+			top.Text = append(top.Text, t...)
+		}
+	}
+	return nil
+}
+
+func (p *xmlParser) start(t xml.StartElement, parent *Node, offset int) error {
+	name := fullName(t.Name)
+	if parent == nil && p.root != nil {
+		return errTrailing
+	}
+	if parent != nil && name == "tile" && (parent.Name == "data" || parent.Name == "chunk") {
+		return p.addCell(t, parent)
+	}
+	n := &Node{Name: name, Offset: offset, Attrs: make([]Attr, len(t.Attr))}
+	values := 1 + len(t.Attr)
+	for i, a := range t.Attr {
+		n.Attrs[i] = Attr{fullName(a.Name), a.Value}
+		if a.Name.Local == "points" {
+			values += strings.Count(a.Value, ",")
+		}
+	}
+	if parent == nil {
+		p.root = n
+	} else {
+		parent.Children = append(parent.Children, n)
+	}
+	p.open = append(p.open, n)
+	return p.count(values, len(p.open))
+}
+
+// addCell turns a cell that is an element into CSV, which takes far less room.
+func (p *xmlParser) addCell(t xml.StartElement, data *Node) error {
+	gid := ""
+	for _, a := range t.Attr {
+		if a.Name.Local == "gid" {
+			gid = a.Value
+		}
+	}
+	if strings.Contains(gid, ",") {
+		return fmt.Errorf("gid %.40q is not a tile number", gid)
+	}
+	data.Text = append(append(data.Text, cmp.Or(gid, "0")...), ',')
+	p.open = append(p.open, &p.cell)
+	return p.count(0, len(p.open))
+}
+
+func fullName(n xml.Name) string {
+	if n.Space == "" {
+		return n.Local
+	}
+	return n.Space + ":" + n.Local
+}
