@@ -15,15 +15,19 @@ import (
 	"github.com/segue/segue/internal/suggest"
 )
 
-// maxHints bounds the searches for a near name, each of which is linear.
-const maxHints = 10
+// A search for a near name compares it with every other, letter by letter, so
+// both the searches and the pairs of letters are bounded.
+const (
+	maxHints    = 10
+	maxHintWork = 200_000_000
+)
 
 // Checker turns nodes into values and collects what is wrong with them. Its
 // methods take the name of the field, for messages, and return a zero value
 // for a node that is absent or faulty.
 type Checker struct {
-	faults []Fault
-	hints  int
+	faults          []Fault
+	hints, hintWork int
 }
 
 // Fail records a fault in a field.
@@ -52,7 +56,19 @@ func (c *Checker) Hint(name string, candidates iter.Seq[string]) string {
 	if c.hints++; c.hints > maxHints {
 		return ""
 	}
-	return suggest.Hint(name, candidates)
+	hint := suggest.Hint(name, func(yield func(string) bool) {
+		for candidate := range candidates {
+			c.hintWork += min(len(name), 1024) * min(len(candidate), 1024)
+			if c.hintWork > maxHintWork || !yield(candidate) {
+				return
+			}
+		}
+	})
+	if c.hintWork > maxHintWork {
+		c.hints = maxHints
+		return ""
+	}
+	return hint
 }
 
 // Is reports whether n is of a kind. Any other kind but Null is a fault.
@@ -171,20 +187,29 @@ func fold(word string) string {
 // Version reports whether the rest of a file is worth reading: its top-level
 // "version" must be absent or 1.
 func (c *Checker) Version(root *Node) bool {
-	for i, key := range root.Keys {
-		n := root.Items[i]
-		if !strings.EqualFold(fold(key.Text), "version") || n.Absent() {
-			continue
-		}
-		switch version, err := strconv.ParseFloat(strings.TrimSpace(n.Text), 64); {
-		case err == nil && version > 1:
-			c.Fail(n, "version", "the file is version %s, newer than this Segue reads (1); update Segue", shorten(strings.TrimSpace(n.Text)))
-			return false
-		case version != 1:
-			c.Fail(n, "version", "expected 1, found %s", n.Describe())
-		}
+	n := Find(root, "version")
+	if n.Absent() {
+		return true
+	}
+	text := strings.TrimSpace(n.Text)
+	switch version, err := strconv.ParseFloat(text, 64); {
+	case err == nil && version > 1:
+		c.Fail(n, "version", "the file is version %s, newer than this Segue reads (1); update Segue", shorten(text))
+		return false
+	case version != 1:
+		c.Fail(n, "version", "expected 1, found %s", n.Describe())
 	}
 	return true
+}
+
+// Find returns the value that [Checker.Fields] gives for one name, or nil.
+func Find(object *Node, name string) *Node {
+	for i, key := range object.Keys {
+		if match(key.Text, []string{name}) != "" {
+			return object.Items[i]
+		}
+	}
+	return nil
 }
 
 // Path returns the scalar n, which is relative to dir, as a path from the root.

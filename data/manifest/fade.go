@@ -1,0 +1,82 @@
+package manifest
+
+import (
+	"math"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/textfile"
+)
+
+func (r *reader) fade(n *textfile.Node, field string) data.Fade {
+	if !n.Absent() && n.Kind != textfile.Object {
+		r.Fail(n, field, `expected a fade such as "{in: 300ms, out: 300ms}", found %s`, n.Describe())
+		return data.Fade{}
+	}
+	f := r.Fields(n, field, "in", "out", "minHold", "ease", "style")
+	return data.Fade{
+		In:      r.duration(f["in"], field+": in"),
+		Out:     r.duration(f["out"], field+": out"),
+		MinHold: r.duration(f["minHold"], field+": minHold"),
+		Ease:    r.ease(f["ease"], field+": ease"),
+		Style:   r.text(f["style"], field+": style"),
+	}
+}
+
+var (
+	spacedUnit = regexp.MustCompile(`[\s\pZ]*(\pL+)[\s\pZ]*`)
+	bareNumber = regexp.MustCompile(`^[-+]?[0-9.,]*[0-9][0-9.,]*$`)
+	thousands  = regexp.MustCompile(`(?:^|[^0-9])[1-9][0-9]{0,2},[0-9]{3}(?:$|[^0-9])`)
+)
+
+func (r *reader) duration(n *textfile.Node, field string) time.Duration {
+	text := r.text(n, field)
+	if text == "" {
+		return 0
+	}
+	d, err := time.ParseDuration(text)
+	if err != nil {
+		d, err = time.ParseDuration(strings.ReplaceAll(spacedUnit.ReplaceAllString(strings.ToLower(text), "$1"), ",", "."))
+	}
+	switch {
+	case strings.Trim(text, "0.,") == "" && bareNumber.MatchString(text):
+		// Zero is zero in any unit.
+	case d < 0 || text[0] == '-' && err != nil:
+		r.Fail(n, field, "the duration %s is negative", n.Describe())
+	case bareNumber.MatchString(text) && err != nil:
+		r.Fail(n, field, "the duration %s has no unit; add ms or s, as in 300ms or 0.3s", n.Describe())
+	case strings.Contains(text, ",") && thousands.MatchString(text):
+		r.Fail(n, field, "the comma in %s may mark decimals or thousands; write a point, or leave it out", n.Describe())
+	case err != nil:
+		r.Fail(n, field, "expected a duration such as 300ms or 0.3s, found %s", n.Describe())
+	default:
+		return d
+	}
+	return 0
+}
+
+func (r *reader) ease(n *textfile.Node, field string) func(float64) float64 {
+	name := r.Choice(n, field, "linear", "in", "out", "in-out", "in-cubic", "out-cubic", "in-out-cubic")
+	shape, cubic := strings.CutSuffix(name, "-cubic")
+	power := 2.0
+	if cubic {
+		power = 3
+	}
+	switch shape {
+	case "in":
+		return func(t float64) float64 { return math.Pow(t, power) }
+	case "out":
+		return func(t float64) float64 { return 1 - math.Pow(1-t, power) }
+	case "in-out":
+		return func(t float64) float64 {
+			if t < 0.5 {
+				return math.Pow(2*t, power) / 2
+			}
+			return 1 - math.Pow(2-2*t, power)/2
+		}
+	default:
+		return nil
+	}
+}
