@@ -60,6 +60,11 @@ type Scheduler[Co, Group any] interface {
 	Hold(g *Group, held bool)
 	// Shutdown is Close for the host, outside Begin and End.
 	Shutdown() error
+
+	// Observe attaches o from the next Begin on, which first reports what is
+	// already alive. Observe and cancel are safe from any goroutine. After
+	// cancel, only a callback that was already under way can still arrive.
+	Observe(o Observer) (cancel func())
 }
 
 // Driven is a coroutine that RunTasks leaves alone. The exceptions are

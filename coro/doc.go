@@ -1,0 +1,2 @@
+// Package coro runs coroutines that advance with a game's frames.
+package coro

@@ -1,0 +1,52 @@
+package coro
+
+import (
+	"time"
+
+	"github.com/segue/segue/internal/corolink"
+)
+
+// host is the side of a Scheduler that Segue's own packages drive. Its methods
+// are documented in corolink.
+type host struct{ s *Scheduler }
+
+func (h host) Adopt()                       { h.s.adopted.Store(true) }
+func (h host) Begin(dt time.Duration) error { return h.s.begin(dt) }
+func (h host) RunTasks()                    { h.s.runTasks() }
+func (h host) End()                         { h.s.end() }
+func (h host) Running() bool                { return h.s.busy.Load() }
+func (h host) Now() time.Duration           { return h.s.meter.now() }
+func (h host) Remaining() time.Duration     { return h.s.meter.remaining() }
+func (h host) Refund(d time.Duration)       { h.s.meter.refund(d) }
+func (h host) Hold(g *Group, held bool)     { g.set(&g.held, held) }
+func (h host) Shutdown() error              { return h.s.shutdown() }
+
+func (h host) Observe(o corolink.Observer) func() { return h.s.watch.attach(h.s, o) }
+
+func (h host) Spawn(name string, kind corolink.Kind, body func(*Co) error) corolink.Driven {
+	return driven{h.s.root.launch(&Task{name: name, kind: kind, driven: true, fn: body})}
+}
+
+// driven is a coroutine that the host resumes.
+type driven struct{ *Task }
+
+func (d driven) Resume() {
+	s := d.co.s
+	if s.due(d.Task) {
+		s.onEngine((*Scheduler).resume, d.Task)
+	}
+	s.passOnGoexit()
+}
+
+func (d driven) Awaiting() corolink.Awaitable {
+	if d.wait != waitAwait {
+		return nil
+	}
+	return d.co.s.chainEnd(d.w.awaited)
+}
+
+func (d driven) Interrupt(err error) {
+	if d.wait == waitAwait {
+		d.w.interrupt = err
+	}
+}

@@ -1,0 +1,95 @@
+package coro
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+)
+
+var errInInit = errors.New("coro: a SameThread scheduler cannot run during package initialisation, whose thread lock ends before main: run it from main")
+
+// thread remembers under which thread lock a SameThread scheduler made its workers.
+type thread struct {
+	owner     caller
+	afterInit bool     // the main goroutine has been seen outside init
+	header    [96]byte // kept here so that a check does not allocate
+}
+
+// caller is what the first line of a stack trace tells about a goroutine.
+type caller struct {
+	goroutine uint64
+	locked    bool
+}
+
+func (c caller) String() string {
+	if c.locked {
+		return fmt.Sprintf("goroutine %d locked to its thread", c.goroutine)
+	}
+	return "a goroutine not locked to a thread"
+}
+
+// identify reads a line such as "goroutine 7 [running, locked to thread]:".
+// Unlocked goroutines can stand in for one another, so they all look alike.
+func (th *thread) identify() (c caller) {
+	line, _, _ := bytes.Cut(th.header[:runtime.Stack(th.header[:], false)], []byte("\n"))
+	if c.locked = bytes.Contains(line, []byte(", locked to thread")); !c.locked {
+		return c
+	}
+	for _, digit := range bytes.TrimPrefix(line, []byte("goroutine ")) {
+		if digit < '0' || digit > '9' {
+			break
+		}
+		c.goroutine = c.goroutine*10 + uint64(digit-'0')
+	}
+	return c
+}
+
+// claim checks that the caller may switch the workers. While there are none, any
+// caller may become their owner.
+func (th *thread) claim(haveWorkers bool) error {
+	c := th.identify()
+	if haveWorkers && c != th.owner {
+		return fmt.Errorf("coro: this SameThread scheduler belongs to %v, but was called from %v: drive, stop and close it from one place, or turn SameThread off", th.owner, c)
+	}
+	if c.goroutine == 1 && !th.afterInit {
+		if inInit() {
+			return errInInit
+		}
+		th.afterInit = true
+	}
+	th.owner = c
+	return nil
+}
+
+func inInit() bool {
+	for _, pc := range callers() {
+		if strings.HasPrefix(funcName(pc), "runtime.doInit") {
+			return true
+		}
+	}
+	return false
+}
+
+// onRightThread reports whether a Stop may unwind t here, and logs it if not.
+func (s *Scheduler) onRightThread(t *Task) bool {
+	if !s.engine.sameThread || s.current != nil || s.busy.Load() {
+		return true
+	}
+	err := s.engine.thread.claim(true)
+	if err != nil {
+		s.log().Error("coro: the task will unwind in the next Update instead", "task", t.name, "err", err)
+	}
+	return err == nil
+}
+
+func (s *Scheduler) stopPostponed() {
+	tasks := s.postponed
+	s.postponed = nil
+	for _, t := range tasks {
+		if t.stopping {
+			s.stop(t)
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package coro
+
+import (
+	"iter"
+
+	"github.com/segue/segue/internal/corolink"
+	"github.com/segue/segue/internal/panics"
+)
+
+// worker is a goroutine, switched by iter.Pull, that runs one body after another.
+// It also holds the state of a wait, which stackless tasks can do without.
+type worker struct {
+	next  func() (struct{}, bool)
+	yield func(struct{}) bool
+	stop  func()
+	task  *Task
+
+	parkedIn  int64 // the frame of its last suspension
+	deadline  int64
+	heapIndex int
+	until     func() bool
+	awaited   Awaitable
+	interrupt error
+	calls     []call // the nested calls in progress, outermost first
+
+	outcome outcome
+	unwound bool // the unwinding panic has been raised
+	forced  bool // and then runtime.Goexit, because the body waited again
+	dead    bool // runtime.Goexit is ending the goroutine
+}
+
+func newWorker() *worker {
+	w := new(worker)
+	w.next, w.stop = iter.Pull(w.loop)
+	return w
+}
+
+func (w *worker) loop(yield func(struct{}) bool) {
+	w.yield = yield
+	defer w.outliveGoexit()
+	for {
+		w.dead = true // unless runBody returns
+		w.runBody()
+		w.dead = false
+		if !yield(struct{}{}) {
+			return
+		}
+	}
+}
+
+// runBody recovers here, not in the resumer, so that a panic keeps its stack.
+func (w *worker) runBody() {
+	defer w.catch()
+	w.settle(returned(w.task.fn(&w.task.co)))
+}
+
+func (w *worker) catch() {
+	if r := recover(); r != nil && r != (unwinding{}) {
+		w.settle(outcome{corolink.Panicked, panics.Error(r)})
+	}
+}
+
+// settle keeps the first failure.
+func (w *worker) settle(o outcome) {
+	if w.outcome.err == nil {
+		w.outcome = o
+	}
+}
+
+// outliveGoexit keeps a body's runtime.Goexit from ending the resumer in the
+// middle of its work, as iter.Pull would have it. It hands control back as if
+// the body had returned, and when retired raises a panic, which iter.Pull
+// reports in place of the Goexit and retire can recover.
+func (w *worker) outliveGoexit() {
+	if w.dead {
+		w.yield(struct{}{})
+		panic(unwinding{})
+	}
+}
+
+// retire ends the goroutine of a worker that has no task.
+func (w *worker) retire() {
+	defer func() { _ = recover() }()
+	w.stop()
+}
+
+// resume runs the coroutine t up to its next wait or its end. It must be on the engine.
+func (s *Scheduler) resume(t *Task) {
+	if t.w == nil {
+		t.w = s.pool.get()
+		t.w.task = t
+	} else if timed(t.wait) && !t.paused {
+		s.timer(t.wait).remove(t.w)
+	}
+	outer := s.current
+	if t.span != nil {
+		s.watch.resuming(s, t)
+	}
+	s.current, t.wait = t, waitNone
+	t.w.next()
+	s.current = outer
+	if t.span != nil {
+		s.watch.resumed(s, t)
+	}
+	if t.wait == waitNone {
+		s.release(t)
+	} else {
+		s.park(t)
+	}
+}
+
+// release finishes t, whose body has ended, and takes back its worker.
+func (s *Scheduler) release(t *Task) {
+	w := t.w
+	if w.dead && !w.forced {
+		s.exiting = true
+		w.settle(outcome{corolink.Exited, errGoexit})
+	}
+	o := w.outcome
+	t.w = nil
+	s.pool.put(w)
+	s.finish(t, o)
+}
