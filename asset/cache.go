@@ -68,7 +68,7 @@ func (c *Cache) Update(budget time.Duration) {
 	s.Frame()
 	start := time.Now()
 	for range store.MaxSteps {
-		if !s.Step(true) || time.Since(start) >= budget {
+		if !s.Step() || time.Since(start) >= budget {
 			return
 		}
 	}

@@ -27,7 +27,9 @@ func (s *Scope) store() *store.Scope { return *seam.Of(s) }
 // Load starts loading paths or glob patterns into the scope, and returns at
 // once. Loading a path that failed before tries it again.
 func (s *Scope) Load(paths ...string) *Batch {
-	return &Batch{s.store().Load(store.Request{Patterns: [][]string{slices.Clone(paths)}})}
+	b := new(Batch)
+	*seam.Of(b) = s.store().Load(store.Request{Patterns: [][]string{slices.Clone(paths)}})
+	return b
 }
 
 // Paths lists the scope's loaded assets, dependencies included, sorted. Use it
@@ -53,15 +55,19 @@ func Get[T any](s *Scope, path string) (T, error) {
 
 // Batch is one call of [Scope.Load]. A coroutine can await it. It is safe from
 // any goroutine.
-type Batch struct{ inner *store.Batch }
+type Batch struct{ batchPort }
+
+type batchPort = seam.Port[*store.Batch]
+
+func (b *Batch) state() store.Progress { return (*seam.Of(b)).Progress() }
 
 // Finished reports whether every asset has loaded or failed. Those that loaded
 // stay in the scope even if others failed.
-func (b *Batch) Finished() bool { return b.inner.Progress().Finished }
+func (b *Batch) Finished() bool { return b.state().Finished }
 
 // Err returns the failures of a finished batch, joined; before that, nil.
-func (b *Batch) Err() error { return b.inner.Progress().Err }
+func (b *Batch) Err() error { return b.state().Err }
 
 // Progress goes from 0 to 1 by file size, and never falls. It stays at 0 until
 // all dependencies are known.
-func (b *Batch) Progress() float64 { return b.inner.Progress().Fraction }
+func (b *Batch) Progress() float64 { return b.state().Fraction }

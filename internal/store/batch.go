@@ -188,7 +188,7 @@ func (b *Batch) globbed(pattern string, matches []string, err error) {
 
 // add pins e and watches it until it is ready or has failed.
 func (b *Batch) add(e *entry) {
-	if _, ok := b.seen[e]; ok {
+	if _, ok := b.seen[e]; ok || errors.Is(e.err, errReleased) { // called off when its parent failed
 		return
 	}
 	b.seen[e] = struct{}{}

@@ -48,7 +48,7 @@ const (
 )
 
 // Cache is the graph of assets. Methods are safe from any goroutine, except
-// Frame, Step, Seal and Close, which are for the game loop.
+// Frame, the steps, Seal and Close, which are for the game loop.
 type Cache struct {
 	files   *files
 	workers int
@@ -158,7 +158,7 @@ func (c *Cache) Close() error {
 		s.release()
 	}
 	stuck := c.awaitWorkers(closeGrace)
-	for c.step(false) {
+	for c.step(foreground) {
 		continue
 	}
 	c.closed = true

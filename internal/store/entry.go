@@ -170,8 +170,9 @@ func (c *Cache) unlink(e *entry) {
 	deps := e.deps
 	e.deps = nil
 	for _, dep := range deps {
-		dep.parents--
-		c.collect(dep)
+		if dep.parents--; dep.parents == 0 {
+			c.collect(dep)
+		}
 	}
 }
 

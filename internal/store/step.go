@@ -54,14 +54,21 @@ func (c *Cache) Frame() {
 }
 
 // Step does one small piece of the game loop's work, and reports whether there
-// was any. Background work comes last, and only if asked for.
-func (c *Cache) Step(withBackground bool) bool {
+// was any. It leaves background loads alone.
+func (c *Cache) Step() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return !c.stepping && c.step(withBackground)
+	return !c.stepping && c.step(foreground)
 }
 
-func (c *Cache) step(withBackground bool) bool {
+// StepBackground is Step for background loads.
+func (c *Cache) StepBackground() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return !c.stepping && c.step(background)
+}
+
+func (c *Cache) step(p priority) bool {
 	c.stepping = true
 	defer func() { c.stepping = false }()
 	hadChores := c.hasChores()
@@ -70,7 +77,7 @@ func (c *Cache) step(withBackground bool) bool {
 			return true
 		}
 	}
-	if c.discardOne() || c.disposeOne() || c.loadOne(foreground) || withBackground && c.loadOne(background) {
+	if p == foreground && (c.discardOne() || c.disposeOne()) || c.loadOne(p) {
 		c.tidy()
 		return true
 	}

@@ -132,6 +132,9 @@ func (c *Cache) deliver(e *entry, j *job, value any, weight int64) {
 	switch {
 	case !j.over:
 		e.state, e.job, e.value = decoded, nil, value
+		if e.loader.Size != nil { // lets a prefetch that will not fit stop short of Finish
+			c.set(e, decoded, max(e.bytes, decodedSize(value)))
+		}
 		e.backlog, e.queued = weight, max(j.priority, background)
 		c.jobs.backlog[e.queued] += weight
 		c.decoded[e.queued].push(e)

@@ -1,0 +1,16 @@
+// Package handlers is what a game implements: the code that runs when a scene
+// is entered, updated and left.
+//
+// A [Handler] serves a scene type. Embed [Base] and write only the hooks that
+// you need, or fill in a [Funcs]. Register it with the manager's [Registry]:
+// [Registry.RegisterFactory] makes a fresh handler for each visit, and
+// [Registry.Register] shares one.
+//
+// OnEnter, OnExit and OnMapLoaded are hooks. A hook is a coroutine on unscaled
+// time: through its [Context] it can wait, load more assets and spread its work
+// over frames, while the loading screen goes on being drawn. Hooks never run at
+// the same time as the game loop or one another, so they need no locks.
+//
+// A [Visit] is one stay in a scene. Assets loaded into it, tasks started on it
+// and cleanups given to it all end with it, so nothing leaks into the next one.
+package handlers

@@ -1,0 +1,101 @@
+package handlers
+
+import (
+	"errors"
+	"reflect"
+	"time"
+
+	"github.com/segue/segue/internal/methods"
+)
+
+// Handler enters and leaves the scenes of one type. Its methods are hooks, and
+// belong to the game loop. It may also be an [Updater] and a [Resumer]; a method
+// with one of their names and another signature is an error, not silence.
+type Handler interface {
+	// OnEnter builds the scene; its assets are loaded. If it fails, the visit's
+	// cleanups run and OnExit does not.
+	OnEnter(c *Context) error
+	// OnExit ends a visit whose OnEnter succeeded. If it fails, the scene stays
+	// live with all its state, unless the request is forced.
+	OnExit(c *Context) error
+}
+
+// Updater is a handler that runs every frame.
+type Updater interface {
+	// OnUpdate gets the dt of Manager.Update, unscaled, on the goroutine that
+	// called it. It starts in the tick after the scene entered, and is skipped
+	// while the scene is leaving or under a modal. Update returns its error.
+	OnUpdate(v *Visit, dt time.Duration) error
+}
+
+// Resumer is a handler that wants to know when a modal scene has left.
+type Resumer interface {
+	// OnResume runs on the game loop when the scene is no longer paused. from
+	// is the modal, and result is the payload of the Remove that took it away.
+	OnResume(v *Visit, from string, result any) error
+}
+
+// Hook is the form of OnEnter, OnExit and OnMapLoaded.
+type Hook func(c *Context) error
+
+// Base is a [Handler] that does nothing. Embed it to leave hooks out.
+type Base struct{}
+
+// OnEnter does nothing.
+func (Base) OnEnter(*Context) error { return nil }
+
+// OnExit does nothing.
+func (Base) OnExit(*Context) error { return nil }
+
+// Funcs is a [Handler], [Updater] and [Resumer] made of functions. Any may be nil.
+type Funcs struct {
+	Enter, Exit Hook
+	Update      func(v *Visit, dt time.Duration) error
+	Resume      func(v *Visit, from string, result any) error
+}
+
+// OnEnter calls f.Enter.
+func (f Funcs) OnEnter(c *Context) error {
+	if f.Enter == nil {
+		return nil
+	}
+	return f.Enter(c)
+}
+
+// OnExit calls f.Exit.
+func (f Funcs) OnExit(c *Context) error {
+	if f.Exit == nil {
+		return nil
+	}
+	return f.Exit(c)
+}
+
+// OnUpdate calls f.Update.
+func (f Funcs) OnUpdate(v *Visit, dt time.Duration) error {
+	if f.Update == nil {
+		return nil
+	}
+	return f.Update(v, dt)
+}
+
+// OnResume calls f.Resume.
+func (f Funcs) OnResume(v *Visit, from string, result any) error {
+	if f.Resume == nil {
+		return nil
+	}
+	return f.Resume(v, from, result)
+}
+
+// check refuses a handler that is nil or has a method that would never be called.
+func check(h Handler) error {
+	v := reflect.ValueOf(h)
+	if h == nil || (v.Kind() == reflect.Pointer || v.Kind() == reflect.Func) && v.IsNil() {
+		return errors.New("the handler is nil")
+	}
+	return errors.Join(
+		methods.Check[Updater](h, "OnUpdate", "(*handlers.Visit, time.Duration) error",
+			func(t reflect.Type) bool { _, ok := t.MethodByName("OnUpdate"); return ok }),
+		methods.Check[Resumer](h, "OnResume", "(*handlers.Visit, string, any) error",
+			func(t reflect.Type) bool { _, ok := t.MethodByName("OnResume"); return ok }),
+	)
+}

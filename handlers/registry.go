@@ -1,0 +1,104 @@
+package handlers
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/fspath"
+	"github.com/segue/segue/internal/handlerlink"
+	"github.com/segue/segue/internal/seam"
+)
+
+type registryPort = seam.Port[handlerlink.Registry[Handler, Hook]]
+
+// Registry holds a game's handlers; get it from Manager.Handlers. It is safe
+// from any goroutine, also while the game runs.
+type Registry struct{ registryPort }
+
+// Register makes h the handler of every visit to a scene of type t. A type can
+// be registered once.
+func (r *Registry) Register(t data.SceneType, h Handler, opts ...Option) error {
+	return r.add(t, func() (Handler, error) { return h, nil }, opts, check(h))
+}
+
+// RegisterFactory has f make a fresh handler for each visit to a scene of type
+// t. It is called on the game loop, in the LoadMap stage; a result that
+// [Registry.Register] would refuse fails that transition.
+func (r *Registry) RegisterFactory(t data.SceneType, f func() Handler, opts ...Option) error {
+	var fault error
+	if f == nil {
+		fault = errors.New("the factory is nil")
+	}
+	return r.add(t, func() (Handler, error) {
+		h := f()
+		return h, check(h)
+	}, opts, fault)
+}
+
+func (r *Registry) add(t data.SceneType, handler func() (Handler, error), opts []Option, fault error) error {
+	entry := handlerlink.Type[Handler]{New: handler}
+	if t == "" {
+		fault = errors.Join(fault, errors.New("the type is empty, which marks scenes that need no handler"))
+	}
+	for _, opt := range opts {
+		fault = errors.Join(fault, opt.fault)
+		if opt.preload != nil {
+			entry.Preloads = append(entry.Preloads, opt.preload)
+		}
+	}
+	if fault == nil && !seam.Of(r).Types.Add(t, entry) {
+		fault = errors.New("the type already has a handler")
+	}
+	if fault != nil {
+		return fmt.Errorf("segue: register type %q: %w", t, fault)
+	}
+	return nil
+}
+
+// OnMapLoaded sets the hook that runs for one scene, by name, when its map has
+// been built and before OnEnter. It also runs if the scene has no map. A scene
+// can have one.
+func (r *Registry) OnMapLoaded(scene string, h Hook) error {
+	var fault string
+	switch {
+	case scene == "":
+		fault = "the scene name is empty"
+	case h == nil:
+		fault = "the hook is nil"
+	case !seam.Of(r).MapHooks.Add(scene, h):
+		fault = "the scene already has one"
+	default:
+		return nil
+	}
+	return fmt.Errorf("segue: register OnMapLoaded of %q: %s", scene, fault)
+}
+
+// Option adds to a registration. It is an immutable value.
+type Option struct {
+	preload func(data.Scene, any) []string
+	fault   error
+}
+
+// Preload adds paths or glob patterns to the assets of every scene of the type.
+func Preload(paths ...string) Option {
+	paths = slices.Clone(paths)
+	opt := Option{preload: func(data.Scene, any) []string { return paths }}
+	for _, path := range paths {
+		_, err := fspath.Clean(path)
+		opt.fault = errors.Join(opt.fault, err)
+	}
+	return opt
+}
+
+// PreloadFunc adds the paths or glob patterns that f returns to a scene's
+// assets. f runs on the game loop whenever the scene is about to be entered,
+// pre-cached or planned, so it should be quick and have no side effects. The
+// payload may be nil.
+func PreloadFunc(f func(s data.Scene, payload any) []string) Option {
+	if f == nil {
+		return Option{fault: errors.New("the function given to PreloadFunc is nil")}
+	}
+	return Option{preload: func(s data.Scene, payload any) []string { return slices.Clone(f(s, payload)) }}
+}

@@ -1,0 +1,28 @@
+// Package managerlink is the side of a transition.Manager that its test kit
+// sees. Reach it with seam.Of(manager), and set it before the first Update.
+package managerlink
+
+import (
+	"github.com/segue/segue/coro"
+	"github.com/segue/segue/data"
+)
+
+// Manager holds the seams. All are called on the game loop.
+type Manager struct {
+	// Intercept, if set, runs before each hook ("town.OnExit") and step, and an
+	// error takes the place of that call. co is nil for OnUpdate and OnResume,
+	// which cannot wait.
+	Intercept func(name string, co *coro.Co) error
+	// Failed, if set, is told of each failure of a request as it happens.
+	Failed func(stage data.Stage)
+	// Sleep, if set, replaces the real pause between the frames that Close pumps.
+	Sleep func()
+	// Emptied, if set, runs in Close once every scene has exited, every task has
+	// stopped and the manager has released its own scopes.
+	Emptied func()
+
+	// Scenes lists the declared scenes in the order they were defined.
+	Scenes func() []data.Scene
+	// Precaching reports whether a pre-cache or a prefetch is still loading.
+	Precaching func() bool
+}

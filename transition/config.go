@@ -1,0 +1,149 @@
+package transition
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/coro"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/fspath"
+)
+
+const defaultTimeout = time.Minute
+
+// Config declares a game. Every zero value is usable. [New] copies what it keeps.
+type Config struct {
+	Scenes []data.Scene
+	FS     fs.FS        // where the assets are
+	Fade   data.Fade    // for changes with no route and no WithFade; zero is a cut
+	Routes []data.Route // fades between particular scenes
+	// Keep lists paths or patterns that are loaded before anything else and
+	// never unloaded, such as the loading screen's own font. See [Manager.Kept].
+	Keep    []string
+	Policy  Policy
+	Loading Loading
+	// StrictNext refuses a Change, with [ErrNotNext], unless the scene that it
+	// leaves, or a live additive scene, lists the target in its Next.
+	StrictNext bool
+	// Fallback is the scene of last resort, for a failed change that has no
+	// scene to go back to.
+	Fallback string
+	// Prefetch is how many bytes may be held to pre-cache the current scene's
+	// Next, unasked and in the listed order. 0 turns that off.
+	Prefetch int64
+	// Timeout is the longest wait for an asset or a hook that makes no headway.
+	// The default is 60 s; negative means none. Steps never time out.
+	Timeout time.Duration
+	Assets  asset.Options
+	Tasks   coro.Options // holds the frame budget and the clock
+	Logger  *slog.Logger // gets every failure; default slog.Default()
+}
+
+// Policy says what a request does while another is unfinished. Under every
+// policy it joins the newest such request if kind and scene are the same.
+type Policy int
+
+// The policies.
+const (
+	// Queue runs the request next. Up to 64 can wait; more get [ErrBusy].
+	Queue Policy = iota
+	// Reject returns [ErrBusy].
+	Reject
+	// Replace cancels the running and the queued requests. A Change or Reload
+	// takes over with the cover still up and no recovery in between.
+	Replace
+)
+
+// Loading says when a change starts to decode the target's assets.
+type Loading int
+
+// The loading modes.
+const (
+	// AfterUnload has the lowest peak memory.
+	AfterUnload Loading = iota
+	// DuringFade hides the load in the fade.
+	DuringFade
+	// BeforeFade keeps the old scene playing, uncovered, until the new one is
+	// resident. That wait is the first part of the FadeIn stage.
+	BeforeFade
+)
+
+func (p Policy) check() error {
+	if p < Queue || p > Replace {
+		return fmt.Errorf("%d is not a Policy", p)
+	}
+	return nil
+}
+
+func (l Loading) check() error {
+	if l < AfterUnload || l > BeforeFade {
+		return fmt.Errorf("%d is not a Loading mode", l)
+	}
+	return nil
+}
+
+func checkFade(f data.Fade) error {
+	if min(f.In, f.Out, f.MinHold) < 0 {
+		return fmt.Errorf("negative duration (In %v, Out %v, MinHold %v)", f.In, f.Out, f.MinHold)
+	}
+	return nil
+}
+
+// faults collects everything that is wrong with a declaration.
+type faults []error
+
+// add records err, if there is one, and where it is.
+func (f *faults) add(err error, where string, args ...any) {
+	if err != nil {
+		*f = append(*f, fmt.Errorf("segue: %s: %w", fmt.Sprintf(where, args...), err))
+	}
+}
+
+func (f *faults) err() error { return errors.Join(*f...) }
+
+func checkPath(path string) error {
+	_, err := fspath.Clean(path)
+	return err
+}
+
+// check records the faults of everything but the scenes and routes.
+func (cfg *Config) check(scenes *catalog, f *faults) {
+	f.add(checkFade(cfg.Fade), "Config.Fade")
+	f.add(cfg.Policy.check(), "Config.Policy")
+	f.add(cfg.Loading.check(), "Config.Loading")
+	for _, path := range cfg.Keep {
+		f.add(checkPath(path), "Config.Keep")
+	}
+	if cfg.Fallback != "" {
+		f.add(scenes.known(cfg.Fallback, f), "Config.Fallback")
+	}
+	notNegative := func(field string, negative bool, value any) {
+		if negative {
+			f.add(fmt.Errorf("%v is negative", value), "Config.%s", field)
+		}
+	}
+	notNegative("Prefetch", cfg.Prefetch < 0, cfg.Prefetch)
+	notNegative("Assets.MaxFile", cfg.Assets.MaxFile < 0, cfg.Assets.MaxFile)
+	notNegative("Assets.Workers", cfg.Assets.Workers < asset.Inline, cfg.Assets.Workers)
+	notNegative("Tasks.Budget", cfg.Tasks.Budget < 0, cfg.Tasks.Budget)
+}
+
+// settled returns the configuration as the manager keeps it.
+func (cfg Config) settled() Config {
+	cfg.Scenes, cfg.Routes, cfg.Keep = nil, nil, slices.Clone(cfg.Keep)
+	if cfg.Timeout == 0 {
+		cfg.Timeout = defaultTimeout
+	}
+	if cfg.Logger == nil {
+		cfg.Logger = slog.Default()
+	}
+	if cfg.Tasks.Logger == nil {
+		cfg.Tasks.Logger = cfg.Logger
+	}
+	return cfg
+}

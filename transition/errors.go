@@ -1,0 +1,85 @@
+package transition
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/segue/segue/data"
+)
+
+// The causes that Segue itself gives. Test for them with errors.Is.
+var (
+	// ErrUnknownScene: no scene has that name.
+	ErrUnknownScene = errors.New("unknown scene")
+	// ErrNoHandler: a scene's type has no registered handler.
+	ErrNoHandler = errors.New("no handler")
+	// ErrNotNext: [Config.StrictNext] refused the change.
+	ErrNotNext = errors.New("not listed in Next")
+	// ErrNoScene: there is no scene to reload, or a failure has left none.
+	ErrNoScene = errors.New("no scene is live")
+	// ErrBusy: the policy is [Reject], or the queue is full.
+	ErrBusy = errors.New("another request is unfinished")
+	// ErrCanceled: the request was cancelled or replaced, or its context ended.
+	ErrCanceled = errors.New("canceled")
+	// ErrTimeout: an asset or a hook made no headway for [Config.Timeout].
+	ErrTimeout = errors.New("timed out")
+	// ErrClosed: the manager is closed.
+	ErrClosed = errors.New("the manager is closed")
+	// ErrWouldDeadlock: a hook or step awaited a ticket that needs it to end.
+	ErrWouldDeadlock = errors.New("awaiting this ticket here would deadlock")
+)
+
+// Error is why a request failed. It is not changed once a ticket has it, so
+// any goroutine may read it.
+type Error struct {
+	Stage data.Stage // Idle if the request never reached a stage, and Preload for a pre-cache
+	Scene string     // the scene whose hook failed, or else the one requested
+	Asset string     // the file at fault, if any
+	Err   error      // the cause, joined with any failures that followed it
+}
+
+// Error says where the request failed, and why.
+func (e *Error) Error() string {
+	where := strings.ToLower(e.Stage.String())
+	if e.Stage == data.Idle {
+		where = "request"
+	}
+	return fmt.Sprintf("segue: %s %q: %v", where, e.Scene, e.Err)
+}
+
+// Unwrap returns e.Err.
+func (e *Error) Unwrap() error { return e.Err }
+
+// blame is a cause with the scene or asset that is known to be behind it. Its
+// stage is filled in where it is reported.
+type blame struct {
+	scene, asset string
+	error
+}
+
+func (b *blame) Unwrap() error { return b.error }
+
+// assetFault blames the file that an error of the cache names.
+func assetFault(err error) error {
+	if err == nil {
+		return nil
+	}
+	b := &blame{error: err}
+	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+		b.asset = pathErr.Path
+	}
+	return b
+}
+
+func newError(stage data.Stage, scene string, cause error) *Error {
+	e := &Error{Stage: stage, Scene: scene, Err: cause}
+	if b, ok := cause.(*blame); ok { //nolint:errorlint // one inside a game's error is about another request
+		e.Asset, e.Err = b.asset, b.error
+		if b.scene != "" {
+			e.Scene = b.scene
+		}
+	}
+	return e
+}

@@ -1,0 +1,83 @@
+package transition
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/segue/segue/data"
+)
+
+// Option adjusts one request. It is an immutable value, safe from any goroutine.
+// A request ignores the options that have no meaning for it.
+type Option struct{ apply func(*options) }
+
+type options struct {
+	payload    any
+	hasPayload bool
+	fade       *data.Fade
+	policy     Policy
+	loading    Loading
+	precache   []string
+	remove     []string
+	force      bool
+	ctx        context.Context
+}
+
+// WithPayload hands a value to the named scene, as Visit.Payload. For a Remove
+// it is the result that OnResume gets.
+func WithPayload(payload any) Option {
+	return Option{func(o *options) { o.payload, o.hasPayload = payload, true }}
+}
+
+// WithFade sets the fade, ahead of any route. Add and Remove fade only with it.
+func WithFade(fade data.Fade) Option { return Option{func(o *options) { o.fade = &fade }} }
+
+// WithPolicy overrides [Config.Policy].
+func WithPolicy(p Policy) Option { return Option{func(o *options) { o.policy = p }} }
+
+// WithLoading overrides [Config.Loading].
+func WithLoading(l Loading) Option { return Option{func(o *options) { o.loading = l }} }
+
+// WithPrecache pre-caches scenes once the request has succeeded.
+func WithPrecache(scenes ...string) Option {
+	scenes = slices.Clone(scenes)
+	return Option{func(o *options) { o.precache = append(o.precache, scenes...) }}
+}
+
+// WithRemove also removes these additive scenes, persistent ones included, as
+// part of the request. With Add it swaps scenes: a failure brings the old ones back.
+func WithRemove(scenes ...string) Option {
+	scenes = slices.Clone(scenes)
+	return Option{func(o *options) { o.remove = append(o.remove, scenes...) }}
+}
+
+// WithForce lets scenes leave even if their OnExit fails. The request goes
+// through, and its ticket still carries the error.
+func WithForce() Option { return Option{func(o *options) { o.force = true }} }
+
+// WithContext cancels the request when ctx ends. The ticket's error then
+// matches both [ErrCanceled] and the context's.
+func WithContext(ctx context.Context) Option { return Option{func(o *options) { o.ctx = ctx }} }
+
+// readOptions applies opts to the defaults, and checks the result.
+func (m *Manager) readOptions(opts []Option) (options, error) {
+	o := options{policy: m.cfg.Policy, loading: m.cfg.Loading}
+	for _, opt := range opts {
+		if opt.apply != nil {
+			opt.apply(&o)
+		}
+	}
+	errs := []error{o.policy.check(), o.loading.check(), o.expired()}
+	if o.fade != nil {
+		errs = append(errs, checkFade(*o.fade))
+	}
+	for _, name := range o.remove {
+		_, err := m.catalog.find(name)
+		errs = append(errs, err)
+	}
+	for _, name := range o.precache {
+		errs = append(errs, m.enterable(name))
+	}
+	return o, errors.Join(errs...)
+}

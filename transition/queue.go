@@ -1,0 +1,191 @@
+package transition
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/segue/segue/data"
+)
+
+// maxQueued is how many requests may wait behind the first.
+const maxQueued = 64
+
+// queue is where the game loop and other goroutines meet. It holds the
+// unfinished requests and what the loop shows of itself.
+type queue struct {
+	mu      sync.Mutex
+	pending []*request // oldest first; the started ones lead
+	closed  bool
+
+	status   Status
+	current  string
+	origin   string   // the base scene when the last request ended
+	additive []string // and the scenes above it
+}
+
+// admitter checks a request against the scenes that it will find.
+type admitter func(r *request, base string, additive []string, sure bool) error
+
+func (q *queue) submit(r *request, admit admitter) (*Ticket, error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.closed {
+		return nil, ErrClosed
+	}
+	n := len(q.pending)
+	if n > 0 && q.pending[n-1].absorbs(r) {
+		return q.pending[n-1].ticket, nil
+	}
+	if n > 0 && r.policy == Reject {
+		return nil, ErrBusy
+	}
+	if n > maxQueued && r.policy == Queue {
+		return nil, fmt.Errorf("%w, and %d more wait", ErrBusy, maxQueued)
+	}
+	base, additive := q.outlook(r.policy)
+	if err := admit(r, base, additive, n == 0); err != nil {
+		return nil, err
+	}
+	if r.policy == Replace && n > 0 {
+		q.stopAll(fmt.Errorf("%w: replaced by %v %q", ErrCanceled, r.kind, r.scene))
+	}
+	r.ticket = newTicket(func() { q.cancel(r) })
+	r.ticket.queue = q
+	q.pending = append(q.pending, r)
+	return r.ticket, nil
+}
+
+// absorbs reports whether a new request joins r. Nothing joins one that is
+// bound to fail, or a retry would be lost with it.
+func (r *request) absorbs(later *request) bool {
+	return r.kind == later.kind && r.scene == later.scene &&
+		r.stop == nil && !r.failing && (!r.entering || !later.hasPayload)
+}
+
+// outlook guesses the scenes that a new request will start from. The base is
+// "" where only time can tell.
+func (q *queue) outlook(p Policy) (base string, additive []string) {
+	base = q.origin
+	for _, r := range q.pending {
+		switch {
+		case p == Replace && !r.entering:
+		case p == Queue && r.kind == data.Change && r.stop == nil && !r.failing:
+			base = r.scene
+		default:
+			base = ""
+		}
+	}
+	if base != q.origin && base != "" {
+		return base, nil
+	}
+	return base, q.additive
+}
+
+// stopWith answers a waiting request at once, and marks a started one for the loop.
+// It reports whether the request is over.
+func (r *request) stopWith(why error) (over bool) {
+	if r.stop == nil {
+		r.stop = why
+	}
+	if !r.started {
+		r.ticket.answer(newError(data.Idle, r.scene, why))
+	}
+	return !r.started
+}
+
+func (q *queue) stopAll(why error) {
+	q.pending = slices.DeleteFunc(q.pending, func(r *request) bool { return r.stopWith(why) })
+}
+
+func (q *queue) cancel(r *request) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.pending = slices.DeleteFunc(q.pending, func(other *request) bool { return other == r && r.stopWith(ErrCanceled) })
+}
+
+// expire cancels the requests whose contexts have ended.
+func (q *queue) expire() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.pending = slices.DeleteFunc(q.pending, func(r *request) bool {
+		if r.stop != nil {
+			return false
+		}
+		err := r.expired()
+		return err != nil && r.stopWith(err)
+	})
+}
+
+// close refuses further requests and stops the unfinished ones. The last request
+// of all is the one that exits every scene.
+func (q *queue) close() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if !q.closed {
+		q.closed = true
+		q.stopAll(ErrClosed)
+		q.pending = append(q.pending, &request{kind: data.Close, ticket: newTicket(nil), options: options{force: true}})
+	}
+}
+
+func (q *queue) isClosed() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.closed
+}
+
+// start returns the request to run next, or nil.
+func (q *queue) start() *request {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.pending) == 0 {
+		return nil
+	}
+	q.pending[0].started = true
+	return q.pending[0]
+}
+
+// stopped returns why the running request should stop, or nil.
+func (q *queue) stopped(r *request) error {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.closed && r.kind != data.Close {
+		return ErrClosed
+	}
+	return r.stop
+}
+
+// claimSuccessor reports whether a request is waiting to take over from the
+// running one, cover and all. If so it is now certain to start.
+func (q *queue) claimSuccessor() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.pending) < 2 {
+		return false
+	}
+	next := q.pending[1]
+	if next.kind == data.Close || next.policy == Replace && next.replacesBase() {
+		next.started = true
+	}
+	return next.started
+}
+
+func (r *request) replacesBase() bool { return r.kind == data.Change || r.kind == data.Reload }
+
+// retire takes the running request out and answers it.
+func (q *queue) retire(err *Error, base string, additive []string) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	r := q.pending[0]
+	q.pending = slices.Delete(q.pending, 0, 1)
+	q.status.Busy, q.origin, q.additive = false, base, additive
+	r.ticket.answer(err)
+}
+
+// mark changes guarded fields from the game loop.
+func (q *queue) mark(change func()) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	change()
+}

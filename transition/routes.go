@@ -1,0 +1,46 @@
+package transition
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/segue/segue/data"
+)
+
+const anyScene = "*"
+
+type ends struct{ from, to string }
+
+// routes finds the fade for a change. It does not change once made.
+type routes map[ends]data.Fade
+
+func newRoutes(cfg *Config, scenes *catalog, f *faults) routes {
+	r := routes{}
+	for _, route := range cfg.Routes {
+		key := ends{cmp.Or(route.From, anyScene), cmp.Or(route.To, anyScene)}
+		fault := func(err error) { f.add(err, "route from %q to %q", key.from, key.to) }
+		for _, name := range []string{key.from, key.to} {
+			if name != anyScene {
+				fault(scenes.known(name, f))
+			}
+		}
+		if _, taken := r[key]; taken {
+			fault(errors.New("duplicate route"))
+		}
+		fault(checkFade(route.Fade))
+		r[key] = route.Fade
+	}
+	if _, ok := r[ends{anyScene, anyScene}]; !ok {
+		r[ends{anyScene, anyScene}] = cfg.Fade
+	}
+	return r
+}
+
+func (r routes) fade(from, to string) data.Fade {
+	for _, key := range [...]ends{{from, to}, {anyScene, to}, {from, anyScene}} {
+		if fade, ok := r[key]; ok {
+			return fade
+		}
+	}
+	return r[ends{anyScene, anyScene}]
+}
