@@ -34,6 +34,7 @@ type Task struct {
 	err      error
 	finished atomic.Bool
 	awaiters atomic.Int32
+	aborted  bool // it is stopping because what it waited on panicked
 	kind     corolink.Kind
 }
 
@@ -221,12 +222,12 @@ func (s *Scheduler) stopped(t *Task, o outcome) outcome {
 func (s *Scheduler) finish(t *Task, o outcome) {
 	// Passing on the ErrStopped of something it awaited is no failure of its own.
 	failed := o.cause == corolink.Panicked || o.cause == corolink.Failed && !errors.Is(o.err, ErrStopped)
-	if t.stopping {
+	if t.stopping && !t.aborted {
 		o = s.stopped(t, o)
 		failed = o.cause == corolink.Panicked || o.cause == corolink.Failed
 	}
 	again := t.again
-	t.wait, t.stopping, t.again = waitNone, false, false
+	t.wait, t.stopping, t.again, t.aborted = waitNone, false, false, false
 	s.watch.ended(s, t, o)
 	var sp *span
 	if again {

@@ -72,7 +72,7 @@ func (s *Scheduler) poll(t *Task) (over bool) {
 			o = outcome{corolink.Panicked, panics.Error(r)}
 		}
 		if t.w == w {
-			w.outcome = o
+			w.outcome, t.aborted = o, true
 			s.stop(t)
 		}
 	}()

@@ -1,0 +1,128 @@
+package coro_test
+
+import (
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/segue/segue/coro"
+	"github.com/segue/segue/internal/corolink"
+)
+
+// hostFrame runs one frame as a host does, with its own work before the tasks.
+func (r *rig) hostFrame(work func()) {
+	require.NoError(r.t, r.host.Begin(tick))
+	defer r.host.End()
+	work()
+	r.host.RunTasks()
+}
+
+func TestAnAdoptedSchedulerLeavesUpdateAndCloseToItsHost(t *testing.T) {
+	r := newRig(t, coro.Options{})
+	r.host.Adopt()
+	assert.ErrorContains(t, r.Update(tick), "host")
+	assert.ErrorContains(t, r.Close(), "host")
+	assert.NoError(t, r.FixedUpdate(tick))
+	assert.NoError(t, r.EndFrame())
+	assert.False(t, r.host.Running())
+	r.hostFrame(func() {
+		assert.True(t, r.host.Running())
+		assert.Error(t, r.host.Begin(tick))
+		assert.Error(t, r.host.Shutdown())
+	})
+}
+
+func TestTheHostSharesTheMeter(t *testing.T) {
+	r := newRig(t, coro.Options{})
+	r.Start("task", r.slicer("x", 100, ms))
+	r.hostFrame(func() {
+		r.spend(5 * ms)
+		assert.Equal(t, -ms, r.host.Remaining())
+		r.host.Refund(3 * ms)
+		assert.Equal(t, 2*ms, r.host.Remaining())
+		assert.Equal(t, 5*ms, r.host.Now())
+	})
+	assert.Equal(t, "x x", r.trace())
+	r.hostFrame(func() { r.spend(9 * ms) })
+	assert.Equal(t, "x", r.trace(), "the guaranteed step")
+}
+
+func TestADrivenCoroutineRunsOnlyWhenResumed(t *testing.T) {
+	inBothModes(t, func(t *testing.T, r *rig) {
+		r.SetTimeScale(0)
+		var load promise
+		hook := r.host.Spawn("hook", corolink.Hook, func(co *coro.Co) error {
+			r.note(co.Delta().String())
+			co.Yield()
+			r.spend(9 * ms)
+			co.Checkpoint()
+			r.note("sliced")
+			co.Wait(2 * tick)
+			_ = co.Await(&load)
+			r.note("loaded")
+			co.WaitEndOfFrame()
+			return errBoom
+		})
+		r.frames(2)
+		for frame := range 5 {
+			r.hostFrame(func() {
+				r.note("|")
+				hook.Resume()
+				load.done = frame == 4
+				hook.Resume()
+			})
+		}
+		assert.Equal(t, "| 10ms | | sliced | | loaded", r.trace())
+		assert.Equal(t, errBoom, hook.Err())
+		assert.Empty(t, r.log.String())
+		r.hostFrame(hook.Resume)
+	})
+}
+
+func TestTheHostCanSeeAndInterruptAnAwait(t *testing.T) {
+	r := newRig(t, coro.Options{})
+	ticket := new(promise)
+	middle := r.Start("middle", func(co *coro.Co) error { return co.Await(ticket) })
+	hook := r.host.Spawn("hook", corolink.Hook, func(co *coro.Co) error {
+		r.note(co.Await(middle).Error())
+		return co.Await(ticket)
+	})
+	assert.Nil(t, hook.Awaiting())
+	r.hostFrame(func() {
+		hook.Resume()
+		assert.Same(t, middle, hook.Awaiting())
+	})
+	assert.Same(t, ticket, hook.Awaiting())
+	hook.Interrupt(errBoom)
+	r.hostFrame(hook.Resume)
+	r.hostFrame(hook.Resume)
+	assert.Equal(t, "boom", r.trace())
+	assert.False(t, hook.Finished(), "an interrupt ends one Await")
+	r.hostFrame(hook.Stop)
+	assert.ErrorIs(t, hook.Err(), coro.ErrStopped)
+}
+
+func TestResumePassesGoexitOn(t *testing.T) {
+	inBothModes(t, func(t *testing.T, r *rig) {
+		hook := r.host.Spawn("hook", corolink.Hook, does(func(*coro.Co) { runtime.Goexit() }))
+		assert.True(t, exits(func() { r.hostFrame(hook.Resume) }))
+		assert.ErrorContains(t, hook.Err(), "Goexit")
+		assert.False(t, r.host.Running())
+	})
+}
+
+func TestHoldIsIndependentOfPause(t *testing.T) {
+	r := newRig(t, coro.Options{})
+	g := r.NewGroup("group")
+	g.Start("a", r.ticker("a"))
+	for _, change := range []func(){func() { r.host.Hold(g, true) }, g.Resume, g.Pause, func() { r.host.Hold(g, false) }} {
+		change()
+		r.frames(1)
+		assert.Empty(t, r.trace())
+	}
+	g.Resume()
+	r.frames(1)
+	assert.Equal(t, "a", r.trace())
+}

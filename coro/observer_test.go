@@ -1,0 +1,189 @@
+package coro_test
+
+import (
+	"fmt"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/segue/segue/coro"
+	"github.com/segue/segue/internal/corolink"
+)
+
+// recorder is an observer that keeps everything.
+type recorder struct {
+	depth   int
+	events  []string
+	records []*record
+	frames  []corolink.Frame
+}
+
+type record struct {
+	corolink.Start
+	by      *recorder
+	resumes []corolink.Resume
+	end     corolink.End
+}
+
+func (o *recorder) StackDepth() int             { return o.depth }
+func (o *recorder) FrameBegan(f corolink.Frame) { o.frames = append(o.frames, f) }
+func (o *recorder) FrameEnded(f corolink.Frame) { o.frames = append(o.frames, f) }
+
+func (o *recorder) Started(s corolink.Start) corolink.Record {
+	o.events = append(o.events, "+"+s.Name)
+	o.records = append(o.records, &record{Start: s, by: o})
+	return o.records[len(o.records)-1]
+}
+
+func (r *record) Resumed(e corolink.Resume) {
+	r.resumes = append(r.resumes, e)
+	r.by.events = append(r.by.events, fmt.Sprintf("%s:%v", r.Name, e.Wait))
+}
+
+func (r *record) Ended(e corolink.End) {
+	r.end = e
+	r.by.events = append(r.by.events, fmt.Sprintf("-%s:%v", r.Name, e.Cause))
+}
+
+func (r *record) stack() (functions []string) {
+	for frames, more := runtime.CallersFrames(r.Stack), len(r.Stack) > 0; more; {
+		var f runtime.Frame
+		f, more = frames.Next()
+		functions = append(functions, f.Function)
+	}
+	return functions
+}
+
+func (r *rig) observe() *recorder {
+	o := &recorder{depth: 8}
+	r.host.Observe(o)
+	return o
+}
+
+func TestAnObserverSeesResumesAndNestedCalls(t *testing.T) {
+	inBothModes(t, func(t *testing.T, r *rig) {
+		o := r.observe()
+		r.NewGroup("town").Start("task", func(co *coro.Co) error {
+			r.spend(ms)
+			defer r.spend(8 * ms)
+			return co.Call("outer", func(co *coro.Co) error {
+				return co.Call("inner", does(func(co *coro.Co) { r.spend(2 * ms); co.Wait(tick); r.spend(4 * ms) }))
+			})
+		})
+		r.frames(1)
+		r.spend(100 * ms)
+		r.frames(1)
+
+		require.Equal(t, []string{"+task", "+outer", "+inner", "task:Wait", "-inner:returned", "-outer:returned", "task:", "-task:returned"}, o.events)
+		task, outer, inner := o.records[0], o.records[1], o.records[2]
+		assert.Equal(t, []corolink.Resume{
+			{Frame: 1, Duration: 3 * ms, Wait: corolink.WaitTime, Amount: int64(tick), Call: inner},
+			{Frame: 2, At: 103 * ms, Duration: 12 * ms},
+		}, task.resumes)
+		assert.Equal(t, corolink.End{Frame: 2, At: 115 * ms, Busy: 15 * ms}, task.end)
+		assert.Equal(t, corolink.End{Frame: 2, At: 107 * ms, Busy: 6 * ms}, inner.end)
+		inner.Stack = nil
+		assert.Equal(t, corolink.Start{
+			Seq: 3, Kind: corolink.Call, Name: "inner", Group: "town",
+			Parent: outer.Seq, ParentName: "outer", Owner: task, Depth: 2, At: ms, Frame: 1,
+		}, inner.Start)
+		assert.Equal(t, []corolink.Frame{
+			{Number: 1, Delta: tick, Budget: 4 * ms},
+			{Number: 1, Delta: tick, Budget: 4 * ms, Ended: 3 * ms, Metered: 3 * ms},
+			{Number: 2, Delta: tick, Budget: 4 * ms, Began: 103 * ms},
+			{Number: 2, Delta: tick, Budget: 4 * ms, Began: 103 * ms, Ended: 115 * ms, Metered: 12 * ms},
+		}, o.frames)
+	})
+}
+
+func TestAnObserverSeesEveryKindAndCause(t *testing.T) {
+	r := newRig(t, coro.Options{})
+	o := r.observe()
+	r.StartStep("step", func(time.Duration) (bool, error) { return true, errBoom })
+	r.NewQueue("queue", coro.ByBudget).Enqueue("job", does(func(*coro.Co) { explode() }))
+	hook := r.host.Spawn("hook", corolink.Hook, does(func(*coro.Co) { runtime.Goexit() }))
+	task := r.Start("task", func(co *coro.Co) error { return co.Call("call", forever((*coro.Co).Yield)) })
+	r.frames(1)
+	exits(func() { r.hostFrame(hook.Resume) })
+	task.Restart()
+	task.Stop()
+
+	var got []string
+	for _, rec := range o.records {
+		got = append(got, fmt.Sprint(rec.Seq, " ", rec.Name, " ", rec.end.Cause))
+	}
+	assert.Equal(t, []string{"1 step failed", "2 job panicked", "3 hook exited", "4 task restarted", "5 call stopped", "6 task stopped"}, got)
+	for i, kind := range []corolink.Kind{corolink.Stackless, corolink.Job, corolink.Hook, corolink.Task, corolink.Call} {
+		assert.Equal(t, kind, o.records[i].Kind)
+	}
+}
+
+func TestAnObserverLearnsWhoStartedATask(t *testing.T) {
+	inBothModes(t, func(t *testing.T, r *rig) {
+		o, shallow := r.observe(), &recorder{depth: 1}
+		r.host.Observe(shallow)
+		r.Start("parent", does(func(*coro.Co) {
+			r.Start("child", nothing)
+			exits(func() { r.Start("stranger", nothing) })
+		}))
+		r.frames(1)
+		require.Len(t, o.records, 3)
+		parent, child, stranger := o.records[0], o.records[1], o.records[2]
+		assert.Equal(t, []uint64{0, parent.Seq, 0}, []uint64{parent.Parent, child.Parent, stranger.Parent})
+		for _, rec := range o.records {
+			assert.Contains(t, rec.stack()[0], "TestAnObserverLearnsWhoStartedATask")
+			assert.NotContains(t, fmt.Sprint(rec.stack()), "/coro.")
+		}
+		assert.Len(t, child.stack(), 2, "the body and its wrapper")
+		assert.Equal(t, parent.stack()[:1], shallow.records[0].stack())
+	})
+}
+
+func TestObserversComeAndGoWhileTasksRun(t *testing.T) {
+	r := newRig(t, coro.Options{})
+	task := r.Start("task", func(co *coro.Co) error { return co.Call("call", forever((*coro.Co).Yield)) })
+	r.frames(1)
+	first, second, third := new(recorder), new(recorder), new(recorder)
+	cancelFirst := r.host.Observe(first)
+	r.frames(1)
+	cancelSecond := r.host.Observe(second)
+	r.frames(1)
+	cancelFirst()
+	r.frames(1)
+	cancelSecond()
+	cancelSecond()
+	r.frames(1)
+	r.host.Observe(third)
+	r.frames(1)
+	task.Stop()
+
+	twoFrames := []string{"+task", "+call", "task:Yield", "task:Yield"}
+	assert.Equal(t, twoFrames, first.events)
+	assert.Equal(t, twoFrames, second.events)
+	assert.Equal(t, []string{"+task", "+call", "task:Yield", "-call:stopped", "task:", "-task:stopped"}, third.events)
+	for _, o := range []*recorder{first, second, third} {
+		assert.True(t, o.records[0].Existing && o.records[1].Existing)
+		assert.Same(t, o.records[0], o.records[1].Owner)
+	}
+}
+
+func TestOnlyATasksOwnTimeIsChargedToIt(t *testing.T) {
+	inBothModes(t, func(t *testing.T, r *rig) {
+		o := r.observe()
+		work := forever(func(co *coro.Co) { r.spend(ms); co.Yield() })
+		r.Start("a", work)
+		r.Start("slow condition", does(func(co *coro.Co) { co.WaitUntil(func() bool { r.spend(50 * ms); return false }) }))
+		r.Start("b", work)
+		r.StartStep("c", func(time.Duration) (bool, error) { r.spend(ms); return false, nil })
+		hook := r.host.Spawn("hook", corolink.Hook, work)
+		for range 2 {
+			r.hostFrame(func() { r.spend(50 * ms); hook.Resume(); r.spend(50 * ms) })
+		}
+		for _, i := range []int{0, 2, 3, 4} {
+			assert.Equal(t, ms, o.records[i].resumes[1].Duration, o.records[i].Name)
+		}
+	})
+}
