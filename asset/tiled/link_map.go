@@ -45,6 +45,10 @@ func (d *mapDraft) linkTilesets(l *linker) (err error) {
 		if err != nil {
 			return err
 		}
+		// An empty tileset takes no GIDs, so the next one may start where it does.
+		if i > 0 && d.Tilesets[i-1].FirstGID == s.FirstGID && d.Tilesets[i-1].TileCount > 0 {
+			return fmt.Errorf("tileset %.40q: tileset %.40q also has firstgid %d", d.Tilesets[i].Name, d.Tilesets[i-1].Name, s.FirstGID)
+		}
 	}
 	return nil
 }
@@ -102,15 +106,12 @@ func (d *mapDraft) linkTileObjects(l *linker, fromTemplate map[*Object]bool) err
 			continue
 		}
 		var err error
-		tile, ok := listed.Tile(o.GID)
 		if fromTemplate[o] {
-			tile = l.templates[o.Template].Tile
-			err = d.renumber(o, tile, first)
-		} else if !ok {
-			err = listed.noTile(o.GID)
-		}
-		if err == nil {
+			err = d.renumber(o, l.templates[o.Template].Tile, first)
+		} else if tile, ok := listed.Tile(o.GID); ok {
 			err = l.applyTile(o, tile)
+		} else {
+			err = listed.noTile(o.GID)
 		}
 		if err != nil {
 			return fmt.Errorf("object %d: %w", o.ID, err)

@@ -41,11 +41,12 @@ func (l *linker) applyTemplate(o instance) (err error) {
 		l.templates[o.Template] = t
 	}
 	base := &t.own
-	o.Name, o.Class = cmp.Or(o.Name, base.Name), cmp.Or(o.Class, base.Class)
-	o.Width, o.Height = cmp.Or(o.Width, base.Width), cmp.Or(o.Height, base.Height)
 	if !o.shape {
+		base = &t.Object // it keeps the template's tile, and so what that passes on
 		o.Shape, o.GID, o.Points, o.Text = base.Shape, base.GID, base.Points, base.Text
 	}
+	o.Name, o.Class = cmp.Or(o.Name, base.Name), cmp.Or(o.Class, base.Class)
+	o.Width, o.Height = cmp.Or(o.Width, base.Width), cmp.Or(o.Height, base.Height)
 	if !o.rotation {
 		o.Rotation = base.Rotation
 	}

@@ -32,26 +32,35 @@ func (r *reader) tileMap(ctx context.Context, n *node) *mapDraft {
 	if len(m.Layers) == 0 {
 		r.failf(n, "it has no layers")
 	}
+	numberLayers(m)
 	d := &mapDraft{Map: m, objects: r.objects}
 	r.decodeBlocks(ctx, &d.used)
 	return d
+}
+
+// numberLayers gives IDs to layers saved before Tiled 1.2, as Tiled does.
+func numberLayers(m *Map) {
+	last := 0
+	for l := range m.AllLayers() {
+		last = max(last, l.ID)
+	}
+	for l := range m.AllLayers() {
+		if l.ID == 0 {
+			last++
+			l.ID = last
+		}
+	}
 }
 
 // tilesets reads a map's tilesets. One in a file of its own has only its Path
 // until the map is linked.
 func (r *reader) tilesets(m *node) []MapTileset {
 	var all []MapTileset
-	taken := map[GID]bool{}
 	for _, n := range m.All("tileset") {
 		s := MapTileset{r.firstGID(n), &Tileset{Path: r.file(n, "source")}}
 		if s.Path == "" {
 			s.Tileset = r.tileset(n)
 		}
-		// An empty tileset takes no GIDs, so the next one may start where it does.
-		if taken[s.FirstGID] {
-			r.failf(n, "an earlier tileset also has firstgid %d", s.FirstGID)
-		}
-		taken[s.FirstGID] = s.Image.Path != "" || len(s.tiles) > 0
 		all = append(all, s)
 	}
 	slices.SortStableFunc(all, func(a, b MapTileset) int { return cmp.Compare(a.FirstGID, b.FirstGID) })

@@ -98,11 +98,11 @@ func attribute(tag []byte, name string) string {
 		if after = bytes.TrimLeft(after, space); len(after) == 0 || bytes.IndexByte(key, '>') >= 0 {
 			return ""
 		}
-		var value []byte
-		value, rest, _ = bytes.Cut(after[1:], after[:1])
-		if string(bytes.Trim(key, space)) == name {
+		value, next, closed := bytes.Cut(after[1:], after[:1])
+		if closed && string(bytes.Trim(key, space)) == name {
 			return unescape(value)
 		}
+		rest = next
 	}
 }
 
@@ -135,10 +135,10 @@ func skimJSON(text []byte) (o Outline) {
 		gap, _, _ := bytes.Cut(text[at:], []byte(`"`))
 		open = followBraces(open, gap)
 		at += len(gap)
-		if at == len(text) || len(open) == 0 {
+		quoted := stringAt(text[at:])
+		if quoted == nil || len(open) == 0 {
 			break
 		}
-		quoted := stringAt(text[at:])
 		s := &open[len(open)-1]
 		isValue := string(bytes.Trim(gap, space)) == ":"
 		switch {
@@ -216,12 +216,12 @@ func is(quoted []byte, word string) bool {
 	return len(quoted) <= 6*len(word)+2 && bytes.IndexByte(quoted, '\\') >= 0 && unquote(quoted) == word
 }
 
-// stringAt returns the JSON string that text starts with, quotes included.
+// stringAt returns the JSON string that text starts with, quotes included, or nil.
 func stringAt(text []byte) []byte {
-	for end := 1; ; end++ {
+	for end := 1; end < len(text); end++ {
 		n := bytes.IndexByte(text[end:], '"')
 		if n < 0 {
-			return text
+			break
 		}
 		end += n
 		escapes := 0
@@ -232,6 +232,7 @@ func stringAt(text []byte) []byte {
 			return text[:end+1]
 		}
 	}
+	return nil
 }
 
 // marks are the top-level keys that tell Tiled's JSON from a game's own.

@@ -1,0 +1,6 @@
+package tiled
+
+import "github.com/segue/segue/asset"
+
+// MapLoader lets tests call the steps of the loader one by one.
+func MapLoader() asset.Loader { return mapKind.loader() }
