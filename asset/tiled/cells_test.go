@@ -169,6 +169,15 @@ func TestRandomChunksMatchAPlainModel(t *testing.T) {
 	}
 }
 
+func TestCellsWrittenByScriptsLoad(t *testing.T) {
+	for _, content := range []string{
+		tmj("", `{"type":"tilelayer","name":"L","width":2.0,"height":2.0,"data":[1.0, 0.0, 3, 10.00]}`),
+		tmx("", csvLayer(" 1 ,0,\r\n\t3,10,\n")),
+	} {
+		assert.Equal(t, "0,0=1 0,1=3 1,1=10", cellsOf(parse(t, content).Layer("L")))
+	}
+}
+
 func TestCellsComeInRenderOrder(t *testing.T) {
 	for attrs, want := range map[string]string{
 		`renderorder="right-down"`:                      "1234",

@@ -28,6 +28,6 @@
 // # Errors and limits
 //
 // A file that is broken, unsupported or past a limit fails to load, with an
-// error that names the file, the line and the cause. docs/maps.md lists the
+// error that names the file, the place in it and the cause. docs/maps.md lists the
 // formats and the limits.
 package tiled

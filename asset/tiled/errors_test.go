@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/segue/segue/asset"
 	"github.com/segue/segue/asset/tiled"
 )
 
@@ -78,6 +79,7 @@ func TestBrokenMapsNameTheFileAndTheCause(t *testing.T) {
 		{"too few cells", tmx("", csvLayer("1,2,3")), "holds 3 cells, but its width and height call for 4"},
 		{"too many cells", tmx("", csvLayer("1,2,3,4,5")), "holds 5 cells"},
 		{"blank cell", tmx("", csvLayer("1, ,3,4")), "value 2 of the data"},
+		{"fraction", tmx("", csvLayer("1,2.05,3,4")), `value 2 of the data, "2.05"`},
 		{"negative cell", tmx("", csvLayer("1,2,-3,4")), `value 3 of the data, "-3"`},
 		{"cell above 32 bits", tmx("", csvLayer("1,2,3,4294967296")), "value 4 of the data"},
 		{"encoding", tmx("", layer(`encoding="hex"`, "00")), `encoding "hex" is not supported`},
@@ -218,6 +220,11 @@ func TestLimitsOnWhatAFileExpandsTo(t *testing.T) {
 		{"inherited properties", tmx("", objects(strings.Repeat(
 			`<object template="t.tx"><properties><property name="own"/></properties></object>`, 1000))), "limit of 1048576 properties"},
 	})
+}
+
+func TestAnOversizedFileIsRefused(t *testing.T) {
+	_, err := tiled.MapLoader().Decode(t.Context(), asset.File{Path: "m.tmx", Data: make([]byte, 256<<20+1)})
+	assert.ErrorContains(t, err, "limit of 256 MiB")
 }
 
 func TestGroupsMayNestFiftyDeep(t *testing.T) {

@@ -1,6 +1,7 @@
 package tiled
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -139,7 +140,7 @@ func (l *linker) layOutCollection(s *Tileset) error {
 			if err := l.measure(&img); err != nil {
 				return err
 			}
-			t.Source.Max = image.Pt(img.Width, img.Height)
+			t.Source.Max = t.Source.Min.Add(image.Pt(cmp.Or(t.Source.Dx(), img.Width), cmp.Or(t.Source.Dy(), img.Height)))
 		}
 	}
 	return nil

@@ -126,13 +126,16 @@ func TestACollisionShapeMayUseATemplate(t *testing.T) {
 func TestSizesThatAFileLeavesOutComeFromTheImage(t *testing.T) {
 	m := parse(t, tmx("", `
 <tileset firstgid="20" tilewidth="8" tileheight="8" margin="1" spacing="1"><image source="../art/land.png"/></tileset>
-<tileset firstgid="40" tilewidth="8" tileheight="8"><tile id="0"><image source="../art/tree.png"/></tile></tileset>`+
+<tileset firstgid="40" tilewidth="8" tileheight="8"><tile id="0"><image source="../art/tree.png"/></tile>
+<tile id="1" x="2" width="5"><image source="../art/tree.png"/></tile></tileset>`+
 		csvLayer("31,40,0,0")))
 	last, _ := m.Tile(31)
 	assert.Equal(t, image.Rect(28, 19, 36, 27), last.Source)
 	assert.Equal(t, []int{4, 12}, []int{last.Tileset.Columns, last.Tileset.TileCount})
 	tree, _ := m.Tile(40)
 	assert.Equal(t, image.Rect(0, 0, 12, 20), tree.Source)
+	trunk, _ := m.Tile(41)
+	assert.Equal(t, image.Rect(2, 0, 7, 20), trunk.Source)
 }
 
 func TestImagesMayLoadAsAnyType(t *testing.T) {

@@ -74,6 +74,11 @@ func TestLookingUpWhatIsAbsentIsHarmless(t *testing.T) {
 	}
 }
 
+func TestLayersWithNoIDAreNumberedAfterTheRest(t *testing.T) {
+	m := parse(t, tmx("", `<group/><group id="4"/><group/>`))
+	assert.Equal(t, []int{5, 4, 6}, []int{m.Layers[0].ID, m.Layers[1].ID, m.Layers[2].ID})
+}
+
 func TestAGIDGivesItsImageAndRectangle(t *testing.T) {
 	inBothFormats(t, func(t *testing.T, m *tiled.Map) {
 		for _, c := range []struct {

@@ -64,7 +64,7 @@ func (s *Tileset) Tile(id int) (Tile, bool) {
 	if t := s.tiles[id]; t != nil {
 		return *t, true
 	}
-	if s.Image.Path == "" || id < 0 || id >= s.TileCount {
+	if s.Image.Path == "" || s.Columns < 1 || id < 0 || id >= s.TileCount {
 		return Tile{}, false
 	}
 	return Tile{Tileset: s, ID: id, Image: s.Image.Path, Source: s.cut(id), Probability: 1}, true

@@ -143,6 +143,9 @@ func parseCSV[T ~uint32](text []byte, n int) ([]T, error) {
 			value = value*10 + uint64(text[at]-'0')
 			at++
 		}
+		if at > start && at < len(text) && text[at] == '.' { // scripts write 7 as 7.0
+			at = len(text) - len(bytes.TrimLeft(text[at+1:], "0"))
+		}
 		for at < len(text) && text[at] <= ' ' {
 			at++
 		}
