@@ -81,7 +81,7 @@ func New(cfg Config) (*Manager, error) {
 	m.host.Adopt()
 	m.cover.report = m.logger("segue: Fade.Ease panicked")
 	link := seam.Of(m)
-	link.Scenes, link.Precaching = m.catalog.all, m.precaching
+	link.Scenes, link.Precaching, link.Cancel = m.catalog.all, m.precaching, m.queue.cancelOldest
 	return m, nil
 }
 

@@ -104,6 +104,17 @@ func (q *queue) cancel(r *request) {
 	q.pending = slices.DeleteFunc(q.pending, func(other *request) bool { return other == r && r.stopWith(ErrCanceled) })
 }
 
+func (q *queue) cancelOldest() (found bool) {
+	var oldest *request
+	q.mark(func() {
+		if len(q.pending) > 0 && !q.closed {
+			oldest = q.pending[0]
+		}
+	})
+	q.cancel(oldest)
+	return oldest != nil
+}
+
 // expire cancels the requests whose contexts have ended.
 func (q *queue) expire() {
 	q.mu.Lock()

@@ -25,4 +25,7 @@ type Manager struct {
 	Scenes func() []data.Scene
 	// Precaching reports whether a pre-cache or a prefetch is still loading.
 	Precaching func() bool
+	// Cancel cancels the oldest unfinished request, whoever made it, and reports
+	// whether there was one.
+	Cancel func() bool
 }

@@ -16,6 +16,7 @@ import (
 	"io/fs"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -50,8 +51,9 @@ const (
 // Cache is the graph of assets. Methods are safe from any goroutine, except
 // Frame, the steps, Seal and Close, which are for the game loop.
 type Cache struct {
-	files   *files
-	workers int
+	files      *files
+	workers    int
+	scopesMade atomic.Int64
 
 	mu      sync.Mutex
 	loaders loaders

@@ -15,6 +15,7 @@ import (
 type Scope struct {
 	cache       *Cache
 	name        string
+	serial      int64
 	speculative bool
 	released    bool
 
@@ -29,11 +30,18 @@ type Scope struct {
 }
 
 // NewScope returns an empty scope.
-func (c *Cache) NewScope(name string) *Scope { return &Scope{cache: c, name: name} }
+func (c *Cache) NewScope(name string) *Scope {
+	return &Scope{cache: c, name: name, serial: c.scopesMade.Add(1)}
+}
+
+// ScopesMade returns the serial number of the newest scope.
+func (c *Cache) ScopesMade() int64 { return c.scopesMade.Load() }
 
 // NewSpeculativeScope returns a scope that counts towards [Totals.Speculative].
 func (c *Cache) NewSpeculativeScope(name string) *Scope {
-	return &Scope{cache: c, name: name, speculative: true}
+	s := c.NewScope(name)
+	s.speculative = true
+	return s
 }
 
 func (c *Cache) viewOf(e *entry) *Scope {
@@ -42,6 +50,9 @@ func (c *Cache) viewOf(e *entry) *Scope {
 
 // Name returns the scope's name.
 func (s *Scope) Name() string { return s.name }
+
+// Serial counts the scopes of a cache in the order they were made, from 1.
+func (s *Scope) Serial() int64 { return s.serial }
 
 // take makes the scope an owner of e.
 func (s *Scope) take(e *entry) {

@@ -1,0 +1,41 @@
+package transitiontest
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+)
+
+// logTap counts what the manager logs as an error among the row's failures. That
+// catches those that reach no ticket: a task that nobody awaits, a subscriber's
+// panic. It passes everything on to the game's own logger, if there is one.
+type logTap struct {
+	slog.Handler
+	p *player
+}
+
+func newLogTap(p *player, own *slog.Logger) logTap {
+	if own == nil {
+		return logTap{slog.DiscardHandler, p}
+	}
+	return logTap{own.Handler(), p}
+}
+
+func (logTap) Enabled(context.Context, slog.Level) bool { return true }
+
+func (l logTap) Handle(ctx context.Context, r slog.Record) error {
+	if r.Level >= slog.LevelError {
+		err := errors.New(r.Message)
+		r.Attrs(func(a slog.Attr) bool {
+			if cause, ok := a.Value.Any().(error); ok {
+				err = cause
+			}
+			return true
+		})
+		l.p.note(err)
+	}
+	if !l.Handler.Enabled(ctx, r.Level) {
+		return nil
+	}
+	return l.Handler.Handle(ctx, r)
+}

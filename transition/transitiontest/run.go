@@ -1,0 +1,109 @@
+package transitiontest
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/transition"
+)
+
+// Game is what a game's main function would set up.
+type Game struct {
+	// Config is used as it is, except for its workers and its clock.
+	Config transition.Config
+	// Setup registers the loaders, handlers and steps. It is called for each
+	// fresh manager, so it should make the game's state afresh too. It may be nil.
+	Setup func(*transition.Manager) error
+}
+
+// Case is a row. A want that is empty is not checked, except for Err.
+type Case struct {
+	Name string
+	From string   // reached before tracing and faults begin
+	Do   []Action // in order; each runs until the manager is idle
+
+	// Live is the scenes at the end, bottom to top: "town hud".
+	Live string
+	// Trace is what happened: "+town" for a scene that entered, "-town" for one
+	// that exited, "!Preload" for a failure in that stage.
+	Trace  string
+	Stages []data.Stage // every stage entered, in order
+	// Err must match, by errors.Is, a failure of a call, a request, an Update or
+	// a task. If it is nil, nothing may fail.
+	Err error
+}
+
+// Do is the type of [Case.Do], for short.
+type Do = []Action
+
+// Run plays each case as a subtest.
+func Run(t *testing.T, g Game, cases []Case) {
+	t.Helper()
+	for _, c := range cases {
+		t.Run(c.Name, func(t *testing.T) {
+			t.Helper()
+			check(t, g, c)
+		})
+	}
+}
+
+// check plays a case, and fails t if it breaks a rule or misses a want.
+func check(t testing.TB, g Game, c Case) *player {
+	t.Helper()
+	p := newPlayer(t, g)
+	p.play(c.From, func() {
+		for _, a := range c.Do {
+			p.perform(a)
+		}
+		p.settle()
+		p.compare(c)
+	})
+	if c.Err == nil && p.closeErr != nil {
+		p.problem("nothing may fail, but the final Close did: %v", p.closeErr)
+	}
+	p.report(c)
+	return p
+}
+
+// compare holds what happened against the wants of a case.
+func (p *player) compare(c Case) {
+	if p.stuck {
+		return // nothing after a stall means anything
+	}
+	if c.Live != "" {
+		p.wantLive(c.Live)
+	}
+	if want := squeeze(c.Trace); want != "" && want != strings.Join(p.trace, " ") {
+		p.problem("the trace differs:\n%s", sideBySide(strings.Fields(want), strings.Fields(strings.Join(p.trace, " "))))
+	}
+	if want, got := words(c.Stages), words(p.stages); len(want) > 0 && !assert.ObjectsAreEqual(want, got) {
+		p.problem("the stages differ:\n%s", sideBySide(want, got))
+	}
+	switch err := errors.Join(p.errs...); {
+	case c.Err == nil && err != nil:
+		p.problem("nothing may fail, but this did: %v", err)
+	case c.Err != nil && err == nil:
+		p.problem("want the error %q, but nothing failed", c.Err)
+	case !errors.Is(err, c.Err):
+		p.problem("want the error %q, got: %v", c.Err, err)
+	}
+	for _, f := range p.faults {
+		if !f.fired {
+			p.problem("%s never fired: nothing of that name was loaded or called after it", f.source)
+		}
+	}
+}
+
+func squeeze(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+func words(stages []data.Stage) (names []string) {
+	for _, s := range stages {
+		names = append(names, fmt.Sprint(s))
+	}
+	return names
+}

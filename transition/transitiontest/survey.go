@@ -1,0 +1,55 @@
+package transitiontest
+
+import (
+	"slices"
+	"time"
+
+	"github.com/segue/segue/data"
+)
+
+type siteKind int
+
+const (
+	probeSite siteKind = iota
+	decodeSite
+	hookSite
+	methodSite // a hook that cannot wait
+	stepSite
+)
+
+// site is a place where a fault can strike.
+type site struct {
+	name string
+	kind siteKind
+}
+
+// survey is what one action touched, and so what could go wrong in it.
+type survey struct {
+	live, base    string // before it
+	reached       string // the base scene after it
+	began, length time.Duration
+	failed        bool
+
+	sites   []site
+	stageOf map[site]data.Stage
+	stages  []data.Stage
+}
+
+func (p *player) visit(at site) {
+	s := p.survey
+	if s == nil {
+		return
+	}
+	if _, known := s.stageOf[at]; !known {
+		if s.stageOf == nil {
+			s.stageOf = map[site]data.Stage{}
+		}
+		s.sites, s.stageOf[at] = append(s.sites, at), p.m.Status().Stage
+	}
+}
+
+func (p *player) surveyStage(stage data.Stage) {
+	if s := p.survey; s != nil && !slices.Contains(s.stages, stage) {
+		s.stages = append(s.stages, stage)
+	}
+}
