@@ -1,0 +1,77 @@
+package ebitenscene
+
+import (
+	"bytes"
+	"image"
+	"log/slog"
+	"math"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/text/v2"
+	"golang.org/x/image/font/gofont/gomedium"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/transition"
+)
+
+const lineSpacing = 1.4
+
+// label is the loading screen's text, drawn anew only when it changes.
+type label struct {
+	font string
+	kept *asset.Scope
+	log  *slog.Logger
+
+	source *text.GoTextFaceSource
+	shown  lettering
+	layer  layer
+}
+
+type lettering struct {
+	text                string
+	size, width, height float32
+}
+
+// render returns the text in white, no larger than width by height, or nil if
+// there is nothing to show.
+func (l *label) render(s string, size, width, height float32, status transition.Status) *ebiten.Image {
+	if s == "" || !l.findFont(status) {
+		return nil
+	}
+	if want := (lettering{s, size, width, height}); want != l.shown {
+		l.shown = want
+		face := &text.GoTextFace{Source: l.source, Size: float64(size)}
+		w, h := text.Measure(s, face, lineSpacing*face.Size)
+		shrink := min(1, float64(width)/max(1, w), float64(height)/max(1, h))
+		face.Size *= shrink
+
+		margin := math.Ceil(face.Size / 4) // for glyphs that overhang
+		img := l.layer.fit(image.Rect(0, 0, int(w*shrink+2*margin)+1, int(h*shrink)+2))
+		img.Clear()
+		op := &text.DrawOptions{}
+		op.LineSpacing, op.PrimaryAlign = lineSpacing*face.Size, text.AlignCenter
+		op.GeoM.Translate(float64(img.Bounds().Dx()/2), 0)
+		text.Draw(img, s, face, op)
+	}
+	return l.layer.image
+}
+
+// findFont reports whether the font is ready.
+func (l *label) findFont(status transition.Status) bool {
+	if l.source != nil {
+		return true
+	}
+	var err error
+	if l.font != "" {
+		if l.source, err = asset.Get[*text.GoTextFaceSource](l.kept, l.font); err == nil {
+			return true
+		}
+		if status.Stage <= data.FadeIn {
+			return false // Config.Keep may still be loading
+		}
+		l.log.Warn("segue: the loading screen uses its default font; is yours in Config.Keep?", "error", err)
+	}
+	l.source, err = text.NewGoTextFaceSource(bytes.NewReader(gomedium.TTF))
+	return err == nil
+}

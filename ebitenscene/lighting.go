@@ -1,0 +1,174 @@
+package ebitenscene
+
+import (
+	"errors"
+	"image"
+	"log/slog"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/handlers"
+)
+
+// groundLight is the share of a gradient's light that reaches the bottom edge.
+const groundLight = 0.5
+
+// look is an environment with its textures found.
+type look struct {
+	lit         bool
+	top, bottom tint // the ambient light
+	skyLit      bool // the ambient light takes the skybox's mean colour
+	skybox      *ebiten.Image
+	lightmaps   []*ebiten.Image
+}
+
+// lighting applies the manager's environment to the screen.
+type lighting struct {
+	log   *slog.Logger
+	paint *painter
+
+	wanted  data.Environment
+	stale   bool // wanted or the live scenes have changed since look was made
+	waiting bool // for a scene to enter with the wanted textures
+	look
+
+	light, skySmall, skyMean layer
+}
+
+func (l *lighting) change(e data.Environment) { l.wanted, l.stale = e, true }
+
+// update finds the wanted environment's textures. Their scene is not live until
+// its OnEnter ends; till then the old look stays, rather than half of the new.
+func (l *lighting) update(live []*handlers.Visit, busy bool) {
+	if !l.stale && (busy || !l.waiting) {
+		return
+	}
+	next, err := lookOf(l.wanted, live)
+	l.stale, l.waiting = false, busy && errors.Is(err, asset.ErrNotLoaded)
+	if l.waiting {
+		return
+	}
+	if err != nil {
+		l.log.Warn("segue: the environment is drawn without some of its textures", "error", err)
+	}
+	if l.look = next; l.skyLit {
+		l.averageSky()
+	}
+}
+
+func lookOf(e data.Environment, live []*handlers.Visit) (k look, err error) {
+	find := func(path string) *ebiten.Image {
+		img, fault := findTexture(path, live)
+		err = errors.Join(err, fault)
+		return img
+	}
+	if e.Skybox != nil && *e.Skybox != "" {
+		k.skybox = find(*e.Skybox)
+	}
+	for _, lightmap := range e.Lightmaps {
+		if img := find(lightmap.Color); img != nil {
+			k.lightmaps = append(k.lightmaps, img)
+		}
+	}
+	k.skyLit = e.AmbientMode == data.AmbientSkybox && k.skybox != nil
+	k.lit = e.AmbientColor != nil || k.skyLit || len(k.lightmaps) > 0
+	switch c := e.AmbientColor; {
+	case c != nil:
+		opaque := tint{float32(c.R) / 0xff, float32(c.G) / 0xff, float32(c.B) / 0xff, 1}
+		k.top = white().mixed(opaque, float32(c.A)/0xff)
+	case k.skyLit:
+		k.top = white()
+	default:
+		k.top = tint{a: 1} // the lightmaps are the only light
+	}
+	if k.bottom = k.top; e.AmbientMode == data.AmbientGradient {
+		k.bottom = k.top.dimmed(groundLight)
+	}
+	return k, err
+}
+
+func findTexture(path string, live []*handlers.Visit) (img *ebiten.Image, err error) {
+	err = asset.ErrNotLoaded
+	for _, v := range live {
+		if img, err = asset.Get[*ebiten.Image](v.Assets, path); !errors.Is(err, asset.ErrNotLoaded) {
+			break
+		}
+	}
+	return img, err
+}
+
+// averageSky shrinks the skybox to one pixel, in two steps because Ebitengine's
+// mipmaps stop at a factor of 64.
+func (l *lighting) averageSky() {
+	from := l.skybox
+	for _, to := range []*ebiten.Image{l.skySmall.fit(image.Rect(0, 0, 32, 32)), l.skyMean.fit(image.Rect(0, 0, 1, 1))} {
+		to.Clear()
+		l.paint.stretch(to, from, boxOf(to.Bounds()).stretch(from), ebiten.BlendSourceOver)
+		from = to
+	}
+}
+
+// shows reports whether there is anything to draw.
+func (l *lighting) shows() bool { return l.lit || l.skybox != nil }
+
+// draw lights the world, which is all that screen holds, and then slides the
+// skybox behind it, so that the sky keeps its colours.
+func (l *lighting) draw(screen *ebiten.Image, live []*handlers.Visit) {
+	b := boxOf(screen.Bounds())
+	switch {
+	case len(l.lightmaps) > 0 || l.skyLit:
+		light := l.light.fit(screen.Bounds())
+		l.gather(light, live)
+		screen.DrawImage(light, &ebiten.DrawImageOptions{GeoM: b.stretch(light), Blend: multiply()})
+	case l.lit:
+		l.paint.gradient(b, l.top, l.bottom)
+		l.paint.fill(screen, multiply())
+	}
+	if l.skybox != nil {
+		size := boxOf(l.skybox.Bounds())
+		scale := max(b.w/size.w, b.h/size.h) // fills the screen, and keeps its shape
+		w, h := scale*size.w, scale*size.h
+		place := box{b.x + (b.w-w)/2, b.y + (b.h-h)/2, w, h}
+		l.paint.stretch(screen, l.skybox, place.stretch(l.skybox), ebiten.BlendDestinationOver)
+	}
+}
+
+// gather draws the sum of the ambient light and the lightmaps.
+func (l *lighting) gather(light *ebiten.Image, live []*handlers.Visit) {
+	b := boxOf(light.Bounds())
+	l.paint.gradient(b, l.top, l.bottom)
+	l.paint.fill(light, ebiten.BlendCopy)
+	if mean := l.skyMean.image; l.skyLit {
+		light.DrawImage(mean, &ebiten.DrawImageOptions{GeoM: b.stretch(mean), Blend: multiply()})
+	}
+	view := viewOf(live, light.Bounds())
+	for _, lightmap := range l.lightmaps {
+		var place ebiten.GeoM
+		if !view.World.Empty() {
+			place = boxOf(view.World).stretch(lightmap)
+		}
+		place.Concat(view.Camera)
+		l.paint.stretch(light, lightmap, place, ebiten.BlendLighter)
+	}
+}
+
+func viewOf(live []*handlers.Visit, screen image.Rectangle) View {
+	for _, v := range live {
+		if viewer, ok := v.Handler.(Viewer); ok {
+			return viewer.OnView(v)
+		}
+	}
+	return View{World: screen}
+}
+
+// multiply scales the colours of the destination and keeps its opacity.
+func multiply() ebiten.Blend {
+	return ebiten.Blend{
+		BlendFactorSourceRGB:        ebiten.BlendFactorZero,
+		BlendFactorSourceAlpha:      ebiten.BlendFactorZero,
+		BlendFactorDestinationRGB:   ebiten.BlendFactorSourceColor,
+		BlendFactorDestinationAlpha: ebiten.BlendFactorOne,
+	}
+}

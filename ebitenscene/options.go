@@ -1,0 +1,36 @@
+package ebitenscene
+
+import (
+	"log/slog"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+// Options configure a [Game]. The zero value is usable.
+type Options struct {
+	// Width and Height are the size of the screen that scenes draw on, which
+	// Ebitengine scales to the window. With one of them zero, that one follows
+	// the window's shape; with both zero, the screen is as large as the window.
+	Width, Height int
+
+	// Loading is what covers the scenes during a transition.
+	Loading LoadingScreen
+	// Styles adds cover styles, or replaces built-in ones, by data.Fade.Style.
+	Styles map[string]Style
+
+	// OwnLoaders leaves the manager's loaders alone. To replace one of this
+	// package's, set it, call [RegisterLoaders], and then register yours.
+	OwnLoaders bool
+	// OwnClosing makes the window's close button do nothing but set
+	// ebiten.IsWindowBeingClosed, so that the game can ask "really quit?".
+	OwnClosing bool
+
+	// Logger hears of faults that the game survives, such as an unknown cover
+	// style. The default is slog.Default.
+	Logger *slog.Logger
+
+	// Title is the window's title. Only [Run] reads it.
+	Title string
+	// Engine is passed to ebiten.RunGameWithOptions. Only [Run] reads it.
+	Engine ebiten.RunGameOptions
+}
