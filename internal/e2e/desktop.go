@@ -1,0 +1,191 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+)
+
+// Desktop is a program on an X server of its own, with a sound device that
+// plays nothing. It is an [App].
+type Desktop struct {
+	*Output
+	display string
+	env     []string
+	cmd     *exec.Cmd
+	exited  chan struct{}
+	window  string
+}
+
+// StartDesktop runs a program from [Build].
+func StartDesktop(t testing.TB, program string, args ...string) *Desktop {
+	t.Helper()
+	dir := t.TempDir()
+	alsa := filepath.Join(dir, "alsa.conf")
+	if err := os.WriteFile(alsa, []byte("pcm.!default { type null }\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	d := &Desktop{Output: newOutput(t), display: startXvfb(t), exited: make(chan struct{})}
+	d.env = append(os.Environ(), "DISPLAY=:"+d.display, "WAYLAND_DISPLAY=", "ALSA_CONFIG_PATH="+alsa,
+		"PULSE_SERVER=unix:"+filepath.Join(dir, "none")) // so that a developer's speakers stay silent
+	d.cmd = exec.Command(program, args...)
+	d.cmd.Env, d.cmd.Stdout, d.cmd.Stderr = d.env, d.Output, d.Output
+	if err := d.cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	go func() {
+		_ = d.cmd.Wait() // the exit code tells
+		d.end()
+		close(d.exited)
+	}()
+	t.Cleanup(func() {
+		_ = d.cmd.Process.Kill() // fails if it has ended
+		<-d.exited
+	})
+	return d
+}
+
+// startXvfb returns the number of a new display.
+func startXvfb(t testing.TB) string {
+	t.Helper()
+	cmd := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1600x1200x24", "-nolisten", "tcp", "-noreset")
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	stdout, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		t.Fatalf("start Xvfb: %v", err)
+	}
+	stop := func() {
+		_ = cmd.Process.Signal(os.Interrupt) // lets it remove its socket
+		_ = cmd.Wait()
+	}
+	number, err := bufio.NewReader(stdout).ReadString('\n')
+	if err != nil {
+		stop()
+		t.Fatalf("Xvfb named no display: %v\n%s", err, &stderr)
+	}
+	t.Cleanup(stop)
+	return strings.TrimSpace(number)
+}
+
+func (d *Desktop) try(tool string, args ...string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, tool, args...)
+	cmd.Env = d.env
+	return cmd.Output()
+}
+
+func (d *Desktop) run(tool string, args ...string) []byte {
+	d.t.Helper()
+	out, err := d.try(tool, args...)
+	if err != nil {
+		d.t.Fatalf("%s %v: %v", tool, args, err)
+	}
+	return out
+}
+
+// findWindow waits for the program's window. There is no window manager, so it
+// is put in the corner and given the keyboard here.
+func (d *Desktop) findWindow() string {
+	d.t.Helper()
+	if d.window != "" {
+		return d.window
+	}
+	poll(func() bool {
+		select {
+		case <-d.exited:
+			return true
+		default:
+		}
+		out, _ := d.try("xdotool", "search", "--onlyvisible", "--class", "Ebitengine") // fails while there is none
+		d.window, _, _ = strings.Cut(string(out), "\n")
+		return d.window != ""
+	})
+	if d.window == "" {
+		d.t.Fatal("the program has no window")
+	}
+	d.run("xdotool", "windowmove", d.window, "0", "0", "windowfocus", "--sync", d.window)
+	return d.window
+}
+
+func keysym(key string) string {
+	switch key {
+	case "Enter":
+		return "Return"
+	case "Space":
+		return "space"
+	}
+	if letter, ok := strings.CutPrefix(key, "Key"); ok {
+		return strings.ToLower(letter)
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(key, "Arrow"), "Digit")
+}
+
+// KeyDown holds a key.
+func (d *Desktop) KeyDown(key string) { d.t.Helper(); d.key("keydown", key) }
+
+// KeyUp lets go of a key.
+func (d *Desktop) KeyUp(key string) { d.t.Helper(); d.key("keyup", key) }
+
+// Press taps a key. Ebitengine sees it as just pressed, however short the tap.
+func (d *Desktop) Press(key string) { d.t.Helper(); d.key("key", key) }
+
+func (d *Desktop) key(verb, key string) {
+	d.t.Helper()
+	d.findWindow()
+	d.run("xdotool", verb, keysym(key))
+}
+
+// Resize sets the size of the window.
+func (d *Desktop) Resize(width, height int) {
+	d.t.Helper()
+	d.run("xdotool", "windowsize", d.findWindow(), strconv.Itoa(width), strconv.Itoa(height))
+}
+
+// Screenshot returns what the window shows.
+func (d *Desktop) Screenshot() Screen {
+	d.t.Helper()
+	return decodeScreen(d.t, d.run("import", "-silent", "-window", d.findWindow(), "-quality", "10", "png24:-"))
+}
+
+// WaitScreen takes screenshots until ok accepts one, and returns that.
+func (d *Desktop) WaitScreen(what string, ok func(Screen) bool) Screen {
+	d.t.Helper()
+	return waitScreen(d.t, d, what, ok)
+}
+
+// CloseWindow does what the window's close button does.
+func (d *Desktop) CloseWindow() {
+	d.t.Helper()
+	window, err := strconv.ParseUint(d.findWindow(), 10, 32)
+	if err == nil {
+		err = askToClose(d.display, uint32(window))
+	}
+	if err != nil {
+		d.t.Fatalf("close the window: %v", err)
+	}
+}
+
+// Wait waits for the program to end, and returns its exit code.
+func (d *Desktop) Wait() int {
+	d.t.Helper()
+	select {
+	case <-d.exited:
+	case <-time.After(Patience):
+		d.t.Fatalf("the program still runs after %v", Patience)
+	}
+	return d.cmd.ProcessState.ExitCode()
+}
