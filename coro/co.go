@@ -19,10 +19,7 @@ type Co struct {
 }
 
 // Yield waits for the next Update.
-func (c *Co) Yield() {
-	c.enter()
-	c.suspend(waitYield)
-}
+func (c *Co) Yield() { c.switchInline((*Co).beforeYield, (*Co).afterSwitch) }
 
 // WaitFrames waits for n updates. It returns at once if n is not positive.
 func (c *Co) WaitFrames(n int) {
@@ -144,12 +141,31 @@ func (c *Co) sleep(clock wait, amount int64) {
 }
 
 func (c *Co) suspend(why wait) {
-	t := c.t
-	t.wait = why
-	t.w.yield(struct{}{})
-	if t.stopping {
+	c.t.wait = why
+	c.t.w.yield(struct{}{})
+	c.afterSwitch()
+}
+
+func (c *Co) afterSwitch() {
+	if c.t.stopping {
 		c.unwind()
 	}
+}
+
+// switchInline is enter and suspend in a shape that the compiler inlines into the
+// body, since it rates calls of parameters as cheap. After a switch the processor
+// mispredicts every return, so each frame saved is about a tenth of a resume.
+func (c *Co) switchInline(before func(*Co) func(struct{}) bool, after func(*Co)) {
+	callYield(before(c))
+	after(c)
+}
+
+func callYield(yield func(struct{}) bool) { yield(struct{}{}) }
+
+func (c *Co) beforeYield() (yield func(struct{}) bool) {
+	c.enter()
+	c.t.wait = waitYield
+	return c.t.w.yield
 }
 
 // unwind leaves the body of a stopped task. A panic does that without costing the

@@ -6,7 +6,7 @@ import "runtime"
 //
 // The runtime kills the process if an iter.Pull coroutine is switched under
 // another thread lock than it was made under. So by default all switches happen
-// on a private goroutine that is never locked, while the caller blocks. With
+// unlocked, on a private goroutine while the caller blocks. With
 // SameThread they happen on the caller, whose thread is checked instead.
 type engine struct {
 	sameThread bool
@@ -19,6 +19,11 @@ type engine struct {
 	reply chan bool     // false: op ended the goroutine with runtime.Goexit
 }
 
+// crowdSize is the number of ready tasks from which it pays to find out whether
+// the caller is unlocked, and so can switch them itself. That takes microseconds,
+// but spares waking a thread and moving the tasks to another core's cache.
+const crowdSize = 256
+
 // onEngine calls op(s, t) where it may switch coroutines. Passing t apart from op
 // lets callers avoid allocating a closure.
 func (s *Scheduler) onEngine(op func(*Scheduler, *Task), t *Task) {
@@ -29,7 +34,7 @@ func (s *Scheduler) onEngine(op func(*Scheduler, *Task), t *Task) {
 	}
 	e.entered = true
 	defer func() { e.entered, e.op, e.arg, s.watch.marked = false, nil, nil, false }()
-	if e.sameThread {
+	if e.sameThread || s.inPass && len(s.ready.tasks)-s.ready.next >= crowdSize && e.thread.surelyUnlocked() {
 		op(s, t)
 		return
 	}

@@ -17,6 +17,7 @@ func TestPauseHoldsEveryWait(t *testing.T) {
 	forEachSuspension(t, func(t *testing.T, r *rig, suspend func(*coro.Co)) {
 		g := r.NewGroup("group")
 		task := g.Start("task", does(suspend))
+		r.Start("outsider", forever(suspend))
 		r.drawnFrames(1)
 		g.Pause()
 		r.drawnFrames(10)

@@ -22,7 +22,8 @@ func TestMain(m *testing.M) {
 	if os.Getenv(scenarioVariable) != "" {
 		finishScenario()
 	}
-	goleak.VerifyTestMain(m)
+	// On wasm the runtime keeps a goroutine of its own for JavaScript events.
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("runtime.handleEvent"))
 }
 
 const (

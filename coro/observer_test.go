@@ -170,6 +170,24 @@ func TestObserversComeAndGoWhileTasksRun(t *testing.T) {
 	}
 }
 
+func TestAStopByAnotherTaskIsObservedInsideItsResume(t *testing.T) {
+	r := newRig(t, coro.Options{})
+	o := r.observe()
+	victim := r.Start("victim", does(func(co *coro.Co) { defer r.spend(2 * ms); co.Wait(time.Hour) }))
+	r.Start("stopper", func(co *coro.Co) error {
+		r.spend(ms)
+		victim.Stop()
+		return co.Await(r.Start("child", nothing))
+	})
+	r.frames(1)
+	stopper, child := o.records[1], o.records[2]
+	assert.Equal(t, corolink.Resume{Frame: 1, At: ms, Duration: 2 * ms}, o.records[0].resumes[1])
+	assert.Equal(t, 3*ms, stopper.resumes[0].Duration)
+	assert.Equal(t, "child", stopper.resumes[0].On.(*coro.Task).Name())
+	assert.Equal(t, stopper.Seq, child.Parent)
+	assert.False(t, stopper.Existing, "it started after Observe")
+}
+
 func TestOnlyATasksOwnTimeIsChargedToIt(t *testing.T) {
 	inBothModes(t, func(t *testing.T, r *rig) {
 		o := r.observe()

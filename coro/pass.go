@@ -117,9 +117,18 @@ func (s *Scheduler) sweep() {
 	for r.next < len(r.tasks) {
 		t := r.tasks[r.next]
 		switch {
+		case t.wait == waitYield && t.w != nil && !t.paused && t.span == nil && s.engine.entered:
+			// The common case of resume, written out for the reason given at switchInline.
+			s.current, t.wait = t, waitNone
+			t.w.next()
+			s.current = nil
+			if t.wait != waitYield {
+				s.suspended(t)
+			}
 		case t.paused || !polled(t.wait):
 		case t.step != nil:
-			s.runStep(t)
+			s.runSteps()
+			continue
 		case t.wait != waitYield && !s.admissible(t):
 		case s.engine.entered:
 			s.resume(t)
@@ -146,32 +155,51 @@ func (s *Scheduler) admissible(t *Task) bool {
 	return s.due(t)
 }
 
-// runStep makes one call of a stackless task.
-func (s *Scheduler) runStep(t *Task) {
-	var (
-		o    = outcome{corolink.Exited, errGoexit}
-		done = true
-	)
-	if t.span != nil {
-		s.watch.resuming(s, t)
-	}
+// runSteps visits stackless tasks until the pass meets another kind, or one of
+// them panics. They share one defer, which would otherwise be most of their cost.
+func (s *Scheduler) runSteps() {
+	r := &s.ready
 	defer func() {
-		if r := recover(); r != nil {
-			o = outcome{corolink.Panicked, panics.Error(r)}
+		t := s.current
+		if t == nil {
+			return
 		}
-		s.current = nil
-		if done = done || o.err != nil || t.stopping; !done {
-			t.wait = waitYield
+		o := outcome{corolink.Exited, errGoexit}
+		if p := recover(); p != nil {
+			o = outcome{corolink.Panicked, panics.Error(p)}
+		}
+		s.stepped(t, true, o)
+		r.keep(t)
+	}()
+	for r.next < len(r.tasks) {
+		t := r.tasks[r.next]
+		if t.step == nil || t.paused || !polled(t.wait) {
+			return
 		}
 		if t.span != nil {
-			s.watch.resumed(s, t)
+			s.watch.resuming(s, t)
 		}
-		if done {
-			s.finish(t, o)
+		s.current, t.wait = t, waitNone
+		done, err := t.step(s.delta)
+		if done = done || err != nil || t.stopping; done || t.span != nil {
+			s.stepped(t, done, returned(err))
+		} else {
+			s.current, t.wait = nil, waitYield
 		}
-	}()
-	s.current, t.wait = t, waitNone
-	var err error
-	done, err = t.step(s.delta)
-	o = returned(err)
+		r.keep(t)
+	}
+}
+
+// stepped deals with a stackless task that has just made its call.
+func (s *Scheduler) stepped(t *Task, done bool, o outcome) {
+	s.current = nil
+	if !done {
+		t.wait = waitYield
+	}
+	if t.span != nil {
+		s.watch.resumed(s, t)
+	}
+	if done {
+		s.finish(t, o)
+	}
 }

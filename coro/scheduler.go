@@ -101,7 +101,7 @@ func New(opts Options) *Scheduler {
 	s.live.chain = liveChain
 	s.engine.sameThread = opts.SameThread
 	s.scale.Store(math.Float64bits(1))
-	*seam.Of(s) = host{s}
+	*seam.Of(&s.port) = host{s}
 	return s
 }
 

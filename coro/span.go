@@ -38,12 +38,13 @@ func (sp *span) describeCall(t *Task, i int, seq uint64) {
 	sp.start.Parent, sp.start.ParentName = parent.start.Seq, parent.start.Name
 }
 
-func (sp *span) announceTo(o *observer, existing bool) {
+func (sp *span) announceTo(o *observer) {
 	if o.cancelled.Load() {
 		return
 	}
 	start := sp.start
-	start.Existing, start.Owner = existing, sp.owner.recordOf(o)
+	start.Existing = start.Existing || start.Seq <= o.since
+	start.Owner = sp.owner.recordOf(o)
 	start.Stack = start.Stack[:min(len(start.Stack), max(o.StackDepth(), 0))]
 	if r := o.Started(start); r != nil {
 		sp.records = append(sp.records, record{o, r})

@@ -26,7 +26,7 @@ func creationStack(depth int) (stack []uintptr, inTask bool) {
 	for _, pc := range callers() {
 		name, isOwn := strings.CutPrefix(funcName(pc), own)
 		switch {
-		case isOwn && (name == "(*worker).runBody" || name == "(*Scheduler).runStep"):
+		case isOwn && (name == "(*worker).runBody" || name == "(*Scheduler).runSteps"):
 			return stack, true
 		case !isOwn && len(stack) < depth && name != "runtime.goexit":
 			stack = append(stack, pc)

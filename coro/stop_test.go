@@ -2,6 +2,7 @@ package coro_test
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/segue/segue/coro"
+	"github.com/segue/segue/internal/panics"
 )
 
 func TestStopUnwindsFromEveryWait(t *testing.T) {
@@ -58,6 +60,11 @@ func TestStopOvercomesAwkwardBodies(t *testing.T) {
 			}
 		}, ""},
 		{"recovers and returns", func(co *coro.Co) { swallow(co.Yield) }, ""},
+		{"turns panics into errors", func(co *coro.Co) {
+			if err := panics.Run(co.Yield); !errors.Is(err, coro.ErrStopped) {
+				panic(err)
+			}
+		}, ""},
 		{"waits in its defers", func(co *coro.Co) {
 			defer co.Wait(time.Hour)
 			defer func() { _ = forever((*coro.Co).Checkpoint)(co) }()

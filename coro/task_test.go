@@ -2,6 +2,7 @@ package coro_test
 
 import (
 	"context"
+	"log"
 	"runtime"
 	"strings"
 	"sync"
@@ -61,6 +62,14 @@ func TestOnlyFailuresThatNobodyAwaitsAreLogged(t *testing.T) {
 	assert.Contains(t, r.log.String(), "task=alone group=town err=boom")
 	assert.Contains(t, r.log.String(), "task=abandoned err=boom")
 	assert.Equal(t, 2, strings.Count(r.log.String(), "\n"), r.log.String())
+}
+
+func TestFailuresGoToTheDefaultLoggerIfThereIsNoOther(t *testing.T) {
+	var out strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&out)
+	crowd(t, newScheduler(t, coro.Options{}), 1, func(*coro.Co) error { return errBoom })
+	assert.Contains(t, out.String(), "task=task err=boom")
 }
 
 func TestNilArgumentsAreErrors(t *testing.T) {

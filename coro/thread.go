@@ -13,8 +13,8 @@ var errInInit = errors.New("coro: a SameThread scheduler cannot run during packa
 // thread remembers under which thread lock a SameThread scheduler made its workers.
 type thread struct {
 	owner     caller
-	afterInit bool     // the main goroutine has been seen outside init
-	header    [96]byte // kept here so that a check does not allocate
+	afterInit bool      // the main goroutine has been seen outside init
+	header    [160]byte // kept here so that a check does not allocate
 }
 
 // caller is what the first line of a stack trace tells about a goroutine.
@@ -30,10 +30,21 @@ func (c caller) String() string {
 	return "a goroutine not locked to a thread"
 }
 
+func (th *thread) firstLine() []byte {
+	line, _, _ := bytes.Cut(th.header[:runtime.Stack(th.header[:], false)], []byte("\n"))
+	return line
+}
+
+// surelyUnlocked reports whether the caller is not locked to its thread. A line
+// that says anything unforeseen counts as locked.
+func (th *thread) surelyUnlocked() bool {
+	return bytes.HasSuffix(th.firstLine(), []byte(" [running]:"))
+}
+
 // identify reads a line such as "goroutine 7 [running, locked to thread]:".
 // Unlocked goroutines can stand in for one another, so they all look alike.
 func (th *thread) identify() (c caller) {
-	line, _, _ := bytes.Cut(th.header[:runtime.Stack(th.header[:], false)], []byte("\n"))
+	line := th.firstLine()
 	if c.locked = bytes.Contains(line, []byte(", locked to thread")); !c.locked {
 		return c
 	}

@@ -32,6 +32,7 @@ const (
 // from its own place.
 type scenario struct {
 	places  [5]int
+	crowd   int // further tasks: a large pass takes a path of its own
 	next    int
 	s       *coro.Scheduler
 	task    *coro.Task
@@ -52,6 +53,9 @@ func init() {
 		}
 		if sc.possible() {
 			scenarios = append(scenarios, sc)
+			if sc.places[0] == inInit && sc.places[1] == inInit && os.Getenv(scenarioVariable) == "default" {
+				sc.crowd = 260
+			}
 			sc.advance(inInit)
 		}
 	}
@@ -91,6 +95,9 @@ func (sc *scenario) step() {
 		sc.s = coro.New(coro.Options{SameThread: os.Getenv(scenarioVariable) == "same thread"})
 	case 1:
 		sc.task = sc.s.Start("task", forever(func(co *coro.Co) { sc.resumes++; co.Yield() }))
+		for range sc.crowd {
+			sc.s.Start("crowd", yielder)
+		}
 	case 2, 3:
 		sc.errs = append(sc.errs, sc.s.Update(tick))
 	case 4:

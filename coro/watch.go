@@ -27,6 +27,7 @@ type watch struct {
 
 type observer struct {
 	corolink.Observer
+	since     uint64 // the last sequence number before it attached
 	cancelled atomic.Bool
 }
 
@@ -45,7 +46,10 @@ func (w *watch) attach(s *Scheduler, o corolink.Observer) (cancel func()) {
 			w.wanted.Store(&list)
 		}
 	}
-	edit(func(list []*observer) []*observer { return append(list, ob) })
+	edit(func(list []*observer) []*observer {
+		ob.since = s.seq
+		return append(list, ob)
+	})
 	return func() {
 		ob.cancelled.Store(true)
 		edit(func(list []*observer) []*observer {
@@ -71,6 +75,7 @@ func (w *watch) sync(s *Scheduler) {
 	if w.synced != nil {
 		w.observers = *w.synced
 	}
+	w.inside.Store(nil)
 	var alive []*span
 	for t := range s.live.all {
 		alive = w.respan(s, t, now, alive)
@@ -81,7 +86,7 @@ func (w *watch) sync(s *Scheduler) {
 		sp.records = slices.DeleteFunc(sp.records, func(r record) bool { return r.observer.cancelled.Load() })
 		for _, o := range w.observers {
 			if !sp.announced || !slices.Contains(old, o) {
-				sp.announceTo(o, sp.announced || sp.start.Existing)
+				sp.announceTo(o)
 			}
 		}
 		sp.announced = true
@@ -161,7 +166,7 @@ func (w *watch) announce(s *Scheduler) {
 	for _, sp := range spans {
 		sp.announced = true
 		for _, o := range w.observers {
-			sp.announceTo(o, false)
+			sp.announceTo(o)
 		}
 	}
 }

@@ -102,6 +102,11 @@ func (s *Scheduler) resume(t *Task) {
 	if t.span != nil {
 		s.watch.resumed(s, t)
 	}
+	s.suspended(t)
+}
+
+// suspended deals with a coroutine that has just handed control back.
+func (s *Scheduler) suspended(t *Task) {
 	if t.wait == waitNone {
 		s.release(t)
 	} else {

@@ -49,8 +49,8 @@ type Start struct {
 	Stack []uintptr
 	At    time.Duration
 	Frame int64
-	// Existing is set if it was alive before this observer took effect. At and
-	// Frame are then those of the attachment, unless another observer saw it start.
+	// Existing is set if it was alive before Observe. At and Frame are then those
+	// of the Begin that found it, unless another observer saw it start.
 	Existing bool
 }
 
