@@ -118,7 +118,7 @@ func (r *environmentReader) lightmap(n *textfile.Node, field string) Lightmap {
 }
 
 func blank(n *textfile.Node) bool {
-	return n.Absent() || n.Kind == textfile.String && strings.TrimSpace(n.Text) == ""
+	return n.Absent() || n.Kind == textfile.String && n.Escape == 0 && strings.TrimSpace(n.Text) == ""
 }
 
 func (r *environmentReader) texture(n *textfile.Node, field string) string {

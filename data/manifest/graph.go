@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"strings"
+	"unicode"
 
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/internal/textfile"
@@ -28,8 +29,13 @@ func (r *reader) checkReference(ref reference, owner, key string) {
 	if hint == "" && strings.Contains(ref.name, ",") && key != "from" && key != "to" {
 		hint = " (write several names in brackets: [a, b])"
 	}
+	if strings.ContainsFunc(ref.name+hint, isCombining) {
+		hint += "; names that look alike differ if only one stores its accents as separate characters, so copy the scene's name"
+	}
 	r.Fail(ref.at, owner+": "+key, "unknown scene %s%s", textfile.Quote(ref.name), hint)
 }
+
+func isCombining(r rune) bool { return unicode.Is(unicode.Mn, r) }
 
 // checkCycles reports each "with" that closes a cycle.
 func (r *reader) checkCycles() {

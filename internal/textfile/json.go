@@ -48,6 +48,8 @@ func strictJSON(text string, limits Limits) ([]byte, *Fault) {
 			continue
 		}
 		switch c {
+		case '/':
+			return out, nil // no JSON, whatever follows
 		case ' ', '\t', '\n':
 			continue
 		case '"':
@@ -77,7 +79,7 @@ func commentLength(text string) int {
 	if rest, ok := strings.CutPrefix(text, "/*"); ok {
 		body, _, closed := strings.Cut(rest, "*/")
 		if !closed {
-			return len(text)
+			return 0 // left for the syntax check
 		}
 		return len(body) + len("/**/")
 	}
@@ -106,8 +108,9 @@ func syntaxFault(text string, strict []byte) *Fault {
 	if syntax := new(json.SyntaxError); errors.As(err, &syntax) && !strings.Contains(message, "unexpected end") {
 		offset = min(max(int(syntax.Offset)-1, 0), len(text))
 	}
+	line := text[strings.LastIndexByte(text[:offset], '\n')+1 : offset]
 	switch rest := text[offset:]; {
-	case strings.Contains(message, "escape"):
+	case strings.Contains(message, "escape"), strings.Contains(line, `\"`):
 		message += ": " + BackslashAdvice
 	case strings.IndexAny(rest, "'‘’“”„") == 0:
 		message = `text must stand between straight double quotes (")`

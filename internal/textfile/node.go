@@ -96,7 +96,7 @@ func shorten(text string) string {
 }
 
 // FirstEscape returns Node.Escape for the source of a double-quoted string.
-// The escapes that programs write in paths do not count: \\, \/ and \u.
+// The escapes that programs write in paths do not count: \\, \/, \" and \u.
 func FirstEscape(source string) rune {
 	for {
 		_, rest, _ := strings.Cut(source, `\`)
@@ -104,7 +104,7 @@ func FirstEscape(source string) rune {
 		switch {
 		case size == 0:
 			return 0
-		case !strings.ContainsRune(`\/uU`, r):
+		case !strings.ContainsRune(`\/"uU`, r):
 			return r
 		}
 		source = rest[size:]

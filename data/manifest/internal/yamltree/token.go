@@ -123,7 +123,7 @@ func (l *locator) locate(tokens token.Tokens) (int, *textfile.Fault) {
 	}
 	switch tk.Type {
 	case token.InvalidType:
-		if strings.Contains(tk.Error, "escape") || strings.HasPrefix(l.rest(), `"`) && strings.Contains(l.line(), `\"`) {
+		if strings.Contains(tk.Error, "escape") || strings.HasPrefix(l.rest(), `"`) && strings.Contains(l.line(), `\`) {
 			return 0, l.at.Faultf("not valid YAML: %s: %s", tk.Error, textfile.BackslashAdvice)
 		}
 		return 0, l.at.Faultf("not valid YAML: %s", tk.Error)
@@ -156,13 +156,26 @@ func (l *locator) locate(tokens token.Tokens) (int, *textfile.Fault) {
 	case token.DocumentEndType:
 		l.add(docEnd, length, "")
 	default:
-		if source := l.rest()[:length]; !strings.Contains(source, "\n") {
-			l.add(plain, length, source)
-			break
-		}
-		return 1, l.multiline(plain, length, tk.Value)
+		return 1, l.plain(length, tk.Value)
 	}
 	return 1, nil
+}
+
+// falseSpace matches a key or a list entry whose space is not one to YAML, as
+// text pasted from a web page has.
+var falseSpace = regexp.MustCompile(`^(?:-|[\w-]+:)[^\PZ ]`)
+
+func (l *locator) plain(length int, value string) *textfile.Fault {
+	source := l.rest()[:length]
+	afterKey := !l.first && len(l.lexemes) > 0 && l.lexemes[len(l.lexemes)-1].kind == ':'
+	if !afterKey && utf8.RuneCountInString(source) < length && falseSpace.MatchString(source) {
+		return l.at.Faultf(`a no-break or other special space follows ":" or "-"; YAML needs a plain space`)
+	}
+	if strings.Contains(source, "\n") {
+		return l.multiline(plain, length, value)
+	}
+	l.add(plain, length, source)
+	return nil
 }
 
 // span returns the length of the start of text that spells value, spaces aside.

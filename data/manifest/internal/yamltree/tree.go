@@ -86,6 +86,8 @@ func (p *parser) unexpected() {
 	switch {
 	case l.first:
 		advice = `check the line's indentation, and that a key has ": " after it`
+	case p.last.kind == quoted && strings.Contains(p.text[p.last.start:p.last.end], `\"`):
+		advice = textfile.BackslashAdvice
 	case l.kind == ':':
 		advice = `check the line's indentation and the line before, or put a value that holds ": " in quotes`
 	}
