@@ -1,6 +1,7 @@
 package ebitenscene
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/segue/segue/asset"
+	"github.com/segue/segue/ebitenscene/internal/pace"
 )
 
 // maxAtlasPixels is the largest image that shares Ebitengine's atlas. Larger
@@ -34,20 +36,46 @@ func ImageLoader() asset.Loader {
 }
 
 // decodeImage returns an *image.RGBA, which the engine takes as it is.
-func decodeImage(_ context.Context, f asset.File) (any, error) {
-	img, err := asset.DecodeImage(f)
+func decodeImage(ctx context.Context, f asset.File) (any, error) {
+	pacer := pace.New(ctx)
+	img, err := decodePaced(pacer, f)
 	if err != nil {
 		return nil, err
 	}
-	bounds := img.Bounds()
-	if bounds.Empty() {
+	if img.Bounds().Empty() {
 		return nil, errors.New("the image has no pixels")
 	}
-	if rgba, ok := img.(*image.RGBA); ok {
-		return rgba, nil
+	return premultiply(pacer, img)
+}
+
+// decodePaced is asset.DecodeImage with pauses. It leaves a header that is bad
+// or too large to that function, for its limit and its explanations.
+func decodePaced(pacer *pace.Pacer, f asset.File) (image.Image, error) {
+	header, _, err := image.DecodeConfig(bytes.NewReader(f.Data))
+	if err != nil || int64(header.Width)*int64(header.Height) > asset.MaxPixels {
+		return asset.DecodeImage(f)
 	}
-	rgba := image.NewRGBA(bounds)
-	draw.Draw(rgba, bounds, img, bounds.Min, draw.Src)
+	img, _, err := image.Decode(pacer.Reader(bytes.NewReader(f.Data)))
+	return img, err
+}
+
+func premultiply(pacer *pace.Pacer, img image.Image) (*image.RGBA, error) {
+	var rgba *image.RGBA
+	switch img := img.(type) {
+	case *image.RGBA:
+		return img, nil
+	case *image.NRGBA: // in place: the layout is the same, and each pixel is read before it is written
+		rgba = &image.RGBA{Pix: img.Pix, Stride: img.Stride, Rect: img.Rect}
+	default:
+		rgba = image.NewRGBA(img.Bounds())
+	}
+	const rows = 16
+	for band := rgba.Rect; !band.Empty(); band.Min.Y += rows {
+		if err := pacer.Pause(); err != nil {
+			return nil, err
+		}
+		draw.Draw(rgba, image.Rect(band.Min.X, band.Min.Y, band.Max.X, band.Min.Y+rows), img, band.Min, draw.Src)
+	}
 	return rgba, nil
 }
 

@@ -70,7 +70,7 @@ func (l *label) findFont(status transition.Status) bool {
 		if status.Stage <= data.FadeIn {
 			return false // Config.Keep may still be loading
 		}
-		l.log.Warn("segue: the loading screen uses its default font; is yours in Config.Keep?", "error", err)
+		l.log.Warn("segue: the loading screen uses its default font; is yours in Config.Keep?", "err", err)
 	}
 	l.source, err = text.NewGoTextFaceSource(bytes.NewReader(gomedium.TTF))
 	return err == nil

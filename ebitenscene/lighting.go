@@ -51,7 +51,7 @@ func (l *lighting) update(live []*handlers.Visit, busy bool) {
 		return
 	}
 	if err != nil {
-		l.log.Warn("segue: the environment is drawn without some of its textures", "error", err)
+		l.log.Warn("segue: the environment is drawn without some of its textures", "err", err)
 	}
 	if l.look = next; l.skyLit {
 		l.averageSky()
