@@ -1,0 +1,138 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"text/tabwriter"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+)
+
+// settleFrames are drawn after a change and still count towards it: the engine
+// and the driver do some of the work late.
+const settleFrames = 20
+
+// trial is one method and its measurements. The first change, from nothing to
+// level 0, only warms up.
+type trial struct {
+	name string
+	method
+	rounds []round
+}
+
+// round is one change.
+type round struct {
+	worst time.Duration // the longest time from one Draw to the next
+	took  time.Duration // from the request to the end of the change
+	reads reads
+}
+
+// bench is the game that runs each trial in turn.
+type bench struct {
+	files   *levelFiles
+	rounds  int
+	trials  []*trial
+	pending []*trial
+
+	round          *round // nil between two changes
+	settled        int
+	started, drawn time.Time
+}
+
+func newBench(files *levelFiles, rounds int, trials ...*trial) *bench {
+	return &bench{files: files, rounds: rounds, trials: trials, pending: trials}
+}
+
+func (b *bench) Layout(int, int) (width, height int) { return screenWidth, screenHeight }
+
+func (b *bench) Update() error {
+	t := b.pending[0]
+	if b.round != nil && b.settled >= settleFrames {
+		b.round.reads = b.files.takeReads()
+		t.rounds, b.round = append(t.rounds, *b.round), nil
+	}
+	if len(t.rounds) > b.rounds {
+		t.rounds = t.rounds[1:]
+		if err := t.close(); err != nil {
+			return err
+		}
+		fmt.Println("measured", t.name)
+		runtime.GC()
+		if len(b.pending) == 1 {
+			return ebiten.Termination
+		}
+		b.pending = b.pending[1:]
+		return nil
+	}
+	if b.round == nil {
+		b.round, b.settled, b.started = new(round), 0, time.Now()
+		if err := t.change(len(t.rounds) % 2); err != nil {
+			return err
+		}
+	}
+	if err := t.Update(); err != nil {
+		return err
+	}
+	busy, err := t.busy()
+	if !busy && b.round.took == 0 {
+		b.round.took = time.Since(b.started)
+	}
+	return err
+}
+
+func (b *bench) Draw(screen *ebiten.Image) {
+	b.pending[0].Draw(screen)
+	now := time.Now()
+	if b.round != nil && !b.drawn.IsZero() {
+		b.round.worst = max(b.round.worst, now.Sub(b.drawn))
+		if b.round.took > 0 {
+			b.settled++
+		}
+	}
+	b.drawn = now
+}
+
+// sorted returns one figure of every round, in milliseconds, least first.
+func (t *trial) sorted(figure func(round) time.Duration) (ms []float64) {
+	for _, r := range t.rounds {
+		ms = append(ms, figure(r).Seconds()*1000)
+	}
+	slices.Sort(ms)
+	return ms
+}
+
+func (t *trial) worstFrames() []float64 {
+	return t.sorted(func(r round) time.Duration { return r.worst })
+}
+
+func median(sorted []float64) float64 { return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2 }
+
+// report prints a row for each trial, and compares the others with the first.
+func report(w io.Writer, trials []*trial) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "method\tworst frame: median\tof all\twhole change\tfiles read\tshared files read again")
+	for _, t := range trials {
+		if len(t.rounds) == 0 {
+			return errors.New("the window was closed before the end")
+		}
+		var total reads
+		for _, r := range t.rounds {
+			total.all += r.reads.all
+			total.shared += r.reads.shared
+		}
+		worst, took := t.worstFrames(), t.sorted(func(r round) time.Duration { return r.took })
+		fmt.Fprintf(table, "%s\t%.0f ms\t%.0f ms\t%.0f ms\t%d\t%d\n",
+			t.name, median(worst), slices.Max(worst), median(took), total.all, total.shared)
+	}
+	ours := trials[0].worstFrames()
+	for _, t := range trials[1:] {
+		theirs := t.worstFrames()
+		fmt.Fprintf(table, "against %s: the worst frame is %.1f times shorter (median), %.1f times (of all)\n",
+			t.name, median(theirs)/median(ours), slices.Max(theirs)/slices.Max(ours))
+	}
+	return table.Flush()
+}

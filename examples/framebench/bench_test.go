@@ -1,0 +1,47 @@
+//go:build e2e
+
+package main
+
+import (
+	"flag"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/segue/segue/internal/e2e"
+)
+
+var rounds = flag.Int("rounds", 2, "changes to measure with each method")
+
+// The times are logged, for go test -v, and only the counts are checked.
+func TestNoSharedFileIsReadTwice(t *testing.T) {
+	arg := "-rounds=" + strconv.Itoa(*rounds)
+	for _, tt := range []struct {
+		name  string
+		start func(*testing.T) e2e.App
+	}{
+		{"desktop", func(t *testing.T) e2e.App { return e2e.StartDesktop(t, e2e.Build(t, "."), arg) }},
+		{"single thread", func(t *testing.T) e2e.App { return e2e.StartDesktop(t, e2e.Build(t, "."), arg, "-single-thread") }},
+		{"browser", func(t *testing.T) e2e.App { return e2e.StartWasm(t, e2e.BuildWasm(t, "."), arg) }},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			app := tt.start(t)
+			for range 3 {
+				app.WaitLine("measured ")
+			}
+			reads := func(row string) string {
+				fields := strings.Fields(app.WaitLine(row))
+				return strings.Join(fields[len(fields)-2:], " ")
+			}
+			want := func(all, again int) string { return strconv.Itoa(*rounds*all) + " " + strconv.Itoa(*rounds*again) }
+			assert.Equal(t, want(perLevel-shared, 0), reads("segue  "))
+			assert.Equal(t, want(perLevel, shared), reads("blocking  "))
+			app.WaitLine("against blocking, keeps shared")
+			require.Zero(t, app.Wait())
+			t.Log("\n" + app.Text())
+		})
+	}
+}
