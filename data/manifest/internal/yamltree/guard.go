@@ -17,7 +17,7 @@ const (
 func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\n' }
 
 // guard refuses text that would be costly to scan. The scanner cannot be
-// stopped part way, and makes at most two tokens for each mark counted here.
+// stopped part way, and makes about two tokens at most for each mark counted here.
 func guard(text string, maxMarks int) *textfile.Fault {
 	marks, angles := 0, 0
 	for i := range len(text) {
@@ -71,6 +71,16 @@ func hasLongGap(text string) bool {
 			gap = 0
 		}
 		if gap > maxGap {
+			return true
+		}
+	}
+	return false
+}
+
+// hasInnerTab reports whether text has a tab anywhere but at the end of a line.
+func hasInnerTab(text string) bool {
+	for line := range strings.Lines(text) {
+		if strings.Contains(strings.TrimRight(line, blanks), "\t") {
 			return true
 		}
 	}

@@ -196,8 +196,13 @@ func span(text, value string) (int, bool) {
 	return n, true
 }
 
+// multiline adds a scalar, unless tame has changed its meaning.
 func (l *locator) multiline(kind byte, length int, value string) *textfile.Fault {
-	if hasLongGap(l.rest()[:length]) {
+	source := l.rest()[:length]
+	if strings.Contains(source, "\n") && hasInnerTab(source) {
+		return l.at.Faultf(`text of several lines cannot hold a tab; use spaces, or \t between double quotes`)
+	}
+	if hasLongGap(source) {
 		return l.at.Faultf("the text holds more than %d empty lines in a row, which is the limit", maxGap)
 	}
 	l.add(kind, length, value)
