@@ -48,7 +48,7 @@ func Get[T any](s *Scope, path string) (T, error) {
 	typed, ok := value.(T)
 	if err == nil && !ok && (value != nil || reflect.TypeFor[T]().Kind() != reflect.Interface) {
 		err = &fs.PathError{Op: "get", Path: path,
-			Err: fmt.Errorf("the asset is a %T, not a %v; is its loader registered?", value, reflect.TypeFor[T]())}
+			Err: fmt.Errorf("the asset has type %T, not %v; is its loader registered?", value, reflect.TypeFor[T]())}
 	}
 	return typed, err
 }

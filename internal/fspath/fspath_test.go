@@ -1,0 +1,50 @@
+package fspath_test
+
+import (
+	"io/fs"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/segue/segue/internal/fspath"
+)
+
+func TestJoinResolvesFromADirectory(t *testing.T) {
+	for name, want := range map[string]string{
+		`..\art\a.png`: "art/a.png",
+		"./b.png":      "maps/b.png",
+		"../../a.png":  "",
+		"/a.png":       "",
+		"c:a.png":      "",
+		"..":           "",
+	} {
+		got, err := fspath.Join("maps", name)
+		assert.Equal(t, want, got, name)
+		assert.Equal(t, want == "", err != nil, name)
+	}
+}
+
+func FuzzJoin(f *testing.F) {
+	f.Add("maps", `..\a.png`)
+	f.Add(".", "x/../c:/a")
+	f.Fuzz(func(t *testing.T, dir, name string) {
+		if dir != "." {
+			var err error
+			if dir, err = fspath.Clean(dir); err != nil {
+				return
+			}
+		}
+		clean, err := fspath.Join(dir, name)
+		if err != nil {
+			require.ErrorIs(t, err, fs.ErrInvalid)
+			return
+		}
+		require.True(t, fs.ValidPath(clean) && !strings.Contains(clean, `\`), clean)
+		again, err := fspath.Clean(clean)
+		require.NoError(t, err)
+		require.Equal(t, clean, again)
+		require.True(t, fspath.Match(clean, clean))
+	})
+}
