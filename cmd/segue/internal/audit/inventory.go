@@ -1,0 +1,159 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"strings"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/cmd/segue/internal/project"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/seam"
+	"github.com/segue/segue/internal/store"
+)
+
+// inventory is the files that some scenes need, and the problems with them.
+type inventory struct {
+	project  *project.Project
+	cache    *store.Cache
+	leaf     *store.Loader // has no Deps, so a survey stops at the files bound to it
+	spelling spelling
+
+	found    map[string]origin       // the files that exist, by path
+	faulty   map[string]bool         // the paths that the surveys failed on
+	meant    map[string]bool         // the files that are named in the wrong letter case
+	unread   bool                    // some file's dependencies are unknown
+	absent   map[declaration][]error // has a key for each declaration that was surveyed
+	reported map[project.Problem]bool
+	problems []project.Problem
+}
+
+// declaration is a path or pattern in the manifest.
+type declaration struct {
+	path string
+	key  key
+}
+
+// key says where in a scene a declaration stands.
+type key int
+
+const (
+	inAssets key = iota
+	inMap
+	inEnvironment
+)
+
+// origin is the declaration through which a file was first needed.
+type origin struct {
+	scene string
+	declaration
+}
+
+// resolve finds the files of the scenes, through all dependencies.
+func resolve(p *project.Project, scenes []data.Scene) (*inventory, error) {
+	m, err := loaderFor(p, scenes, p.FS, asset.Inline)
+	if err != nil {
+		return nil, err
+	}
+	inv := &inventory{
+		project: p, cache: *seam.Of(m.Assets()), spelling: spelling{fsys: p.FS},
+		leaf:  &store.Loader{Decode: func(context.Context, string, []byte) (any, error) { return nil, errors.ErrUnsupported }},
+		found: map[string]origin{}, faulty: map[string]bool{}, meant: map[string]bool{},
+		absent: map[declaration][]error{}, reported: map[project.Problem]bool{},
+	}
+	for _, s := range scenes {
+		inv.add(origin{s.Name, declaration{s.Map, inMap}})
+		inv.add(origin{s.Name, declaration{s.Environment, inEnvironment}})
+		for _, path := range s.Assets {
+			inv.add(origin{s.Name, declaration{path, inAssets}})
+		}
+	}
+	return inv, m.Close()
+}
+
+// add surveys a declaration the first time it is seen. A missing file is
+// reported wherever it is named, since each place may need correcting; what is
+// wrong inside a file is reported once.
+func (inv *inventory) add(o origin) {
+	if o.path == "" {
+		return
+	}
+	if faults, seen := inv.absent[o.declaration]; seen {
+		for _, err := range faults {
+			inv.report(o, err)
+		}
+		return
+	}
+	request := store.Request{Files: []string{o.path}}
+	if o.key == inAssets {
+		request = store.Request{Patterns: [][]string{{o.path}}}
+	}
+	survey := inv.cache.Survey(request)
+	for path := range survey.Sizes {
+		if _, seen := inv.found[path]; !seen {
+			inv.found[path] = o
+			inv.cache.Bind(path, inv.leaf)
+		}
+	}
+	inv.absent[o.declaration] = nil
+	for _, err := range survey.Faults {
+		path, missing := pathError(err).Path, errors.Is(err, fs.ErrNotExist)
+		if !missing {
+			inv.unread = true
+			inv.cache.Bind(path, inv.leaf)
+		} else if path == o.path {
+			inv.absent[o.declaration] = append(inv.absent[o.declaration], err)
+		}
+		inv.faulty[path] = true
+		inv.report(o, err)
+	}
+}
+
+// report records the problems that an error of the cache stands for.
+func (inv *inventory) report(o origin, err error) {
+	pathErr := pathError(err)
+	neededBy := strings.TrimPrefix(err.Error(), pathErr.Error())
+	code, reasons, advice := project.Broken, parts(pathErr.Err), ""
+	if errors.Is(pathErr.Err, fs.ErrNotExist) {
+		code = project.Missing
+		if stored := inv.spelling.of(pathErr.Path); stored != "" && stored != pathErr.Path {
+			code, reasons = project.Case, []string{"wrong letter case: on disk it is " + stored}
+			inv.meant[stored] = true
+			inv.unread = inv.unread || !hasExtension(stored, imageExtensions())
+		} else if o.key == inEnvironment && pathErr.Path != o.path {
+			advice = "; paths in an environment file start at the root; " + inv.project.RootAdvice()
+		}
+	}
+	for _, reason := range reasons {
+		problem := inv.project.Problem(code, o.scene, o.path, pathErr.Path+": "+reason+neededBy+advice)
+		problem.Path = pathErr.Path
+		// The scenes of a type share the place where its assets are declared.
+		same := project.Problem{Line: problem.Line, Column: problem.Column, Path: problem.Path, Message: reason + neededBy}
+		if !inv.reported[same] {
+			inv.reported[same], inv.problems = true, append(inv.problems, problem)
+		}
+	}
+}
+
+// pathError returns the outermost one in an error of the cache, which has one.
+func pathError(err error) *fs.PathError {
+	pathErr := &fs.PathError{Err: err}
+	errors.As(err, &pathErr)
+	return pathErr
+}
+
+// parts returns the message of err, or one for each error that it joins.
+func parts(err error) []string {
+	var joined interface{ Unwrap() []error }
+	if errors.As(err, &joined) {
+		var messages []string
+		for _, e := range joined.Unwrap() {
+			messages = append(messages, e.Error())
+		}
+		if strings.Join(messages, "\n") == err.Error() {
+			return messages
+		}
+	}
+	return []string{err.Error()}
+}

@@ -1,0 +1,165 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"os/signal"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/segue/segue/cmd/segue/internal/audit"
+	"github.com/segue/segue/cmd/segue/internal/play"
+	"github.com/segue/segue/cmd/segue/internal/project"
+	"github.com/segue/segue/cmd/segue/internal/term"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/tracker"
+	"github.com/segue/segue/transition"
+)
+
+const maxFPS = 1000
+
+type runCommand struct {
+	common
+	recordings
+	interactive           bool
+	loading               *choice // in the order of transition.Loading
+	budget                time.Duration
+	workers, fps, slowest int
+	noFade                bool
+}
+
+type runResult struct {
+	verdict
+	*play.Result
+}
+
+func newRun(interactive bool) *cobra.Command {
+	c := runCommand{interactive: interactive}
+	cmd := &cobra.Command{
+		Use:   "run FILE SCENE...",
+		Short: "Play changes with no display, and time them",
+		Long: `Run changes to each scene in turn, in real time, on the real files, with handlers
+that do nothing. It then lists the time per stage, the longest update and the
+slowest assets. Images are decoded but not sent to a GPU.
+
+It stops at the first change that fails, and exits with 1.`,
+		Example: `  segue run assets/scenes.yaml title forest cave
+  segue run assets/scenes.yaml forest cave --no-fade --trace trace.json --report report.html`,
+		Args:              arguments("FILE", "SCENE..."),
+		ValidArgsFunction: c.complete(math.MaxInt),
+		RunE:              c.run,
+	}
+	c.addAll(cmd)
+	c.loading = addChoice(cmd, "loading", "when decoding starts", "after-unload", "during-fade", "before-fade")
+	flags := cmd.Flags()
+	flags.DurationVar(&c.budget, "budget", 4*time.Millisecond, "the game-loop `TIME` per frame for sliced work")
+	flags.IntVar(&c.workers, "workers", 0, "decode `N` files at once (default: one less than the cores, at least 1)")
+	flags.IntVar(&c.fps, "fps", 60, "update `N` times a second")
+	flags.IntVar(&c.slowest, "slowest", 10, "list the `N` slowest assets")
+	flags.BoolVar(&c.noFade, "no-fade", false, "cut, whatever fades the manifest declares")
+	flags.StringVar(&c.trace, "trace", "", "write the tracker's trace, for Perfetto, to `FILE`")
+	flags.StringVar(&c.report, "report", "", "write the tracker's HTML report to `FILE`")
+	return cmd
+}
+
+func (c *runCommand) checkFlags(manifest string) error {
+	switch {
+	case c.budget <= 0:
+		return misusef("--budget must be above 0, not %v", c.budget)
+	case c.workers < 0:
+		return misusef("--workers must be 0 or more, not %d", c.workers)
+	case c.fps < 1 || c.fps > maxFPS:
+		return misusef("--fps must be from 1 to %d, not %d", maxFPS, c.fps)
+	case c.slowest < 0:
+		return misusef("--slowest must be 0 or more, not %d", c.slowest)
+	}
+	return c.checkTargets(manifest)
+}
+
+func (c *runCommand) config(p *project.Project) transition.Config {
+	cfg := p.Config()
+	cfg.Loading, cfg.Tasks.Budget, cfg.Assets.Workers = transition.Loading(c.loading.index), c.budget, c.workers
+	if c.noFade {
+		cfg.Fade, cfg.Routes = data.Fade{}, nil
+	}
+	return cfg
+}
+
+func (c *runCommand) run(cmd *cobra.Command, args []string) error {
+	file, scenes := args[0], args[1:]
+	if err := c.checkFlags(file); err != nil {
+		return err
+	}
+	p, err := c.openSound(cmd, file, scenes...)
+	if err != nil {
+		return err
+	}
+	m, err := p.Manager(c.config(p))
+	if err != nil {
+		return err
+	}
+	defer m.Close()
+	if err := play.Handle(m, p.Scenes); err != nil {
+		return err
+	}
+	var t *tracker.Tracker
+	if c.recordings != (recordings{}) {
+		t = tracker.Attach(m, tracker.Options{})
+	}
+	result, failure := c.play(cmd, m, scenes)
+	saveErr := c.save(t)
+	if err := m.Close(); err != nil && !result.Interrupted {
+		return err
+	}
+
+	var problems []project.Problem
+	if failure != nil {
+		problems = diagnose(p, result.Changes[len(result.Changes)-1].To, failure)
+	}
+	ok := failure == nil && saveErr == nil && !result.Interrupted
+	err = c.write(cmd, runResult{newVerdict(ok, problems), result}, runText(result))
+	if !c.json {
+		fmt.Fprint(cmd.ErrOrStderr(), lines(problems))
+	}
+	switch err = errors.Join(err, saveErr); {
+	case err != nil:
+		return err
+	case result.Interrupted:
+		return exitInterrupted
+	case failure != nil:
+		return exitProblems
+	}
+	return nil
+}
+
+// play runs the changes under a progress bar. Ctrl-C ends them early, and a
+// second one the process.
+func (c *runCommand) play(cmd *cobra.Command, m *transition.Manager, scenes []string) (*play.Result, error) {
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	bar := term.Bar{Out: cmd.ErrOrStderr()}
+	defer bar.Clear()
+	return play.Run(ctx, m, scenes, play.Options{
+		Frame:   time.Second / time.Duration(c.fps),
+		Slowest: c.slowest,
+		Watch: func(i int, s transition.Status) {
+			if c.interactive {
+				bar.Show(s.Progress, fmt.Sprintf("%-7v  %d/%d %s", s.Stage, i+1, len(scenes), scenes[i]))
+			}
+		},
+	})
+}
+
+// diagnose explains a failed change as check would: the manager stops at the
+// first bad file, and does not know where the manifest names it.
+func diagnose(p *project.Project, scene string, failure error) []project.Problem {
+	if problems, err := audit.Files(p, p.Party(scene)); err == nil && len(problems) > 0 {
+		return problems
+	}
+	return []project.Problem{p.Problem(project.Failed, scene, "", failure.Error())}
+}

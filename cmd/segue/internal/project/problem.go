@@ -1,0 +1,64 @@
+package project
+
+import (
+	"fmt"
+
+	"github.com/segue/segue/cmd/segue/internal/term"
+)
+
+// Severity says whether a problem fails the command.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Code is the kind of a problem. Scripts rely on the values.
+type Code string
+
+// The codes.
+const (
+	Manifest    Code = "manifest"    // a fault in the manifest itself
+	Missing     Code = "missing"     // no such file, or a pattern that matches none
+	Case        Code = "case"        // the file exists in another letter case
+	Broken      Code = "broken"      // a file that cannot be read or decoded
+	Failed      Code = "failed"      // a change that failed for another reason
+	Unreachable Code = "unreachable" // a scene that nothing leads to
+	Unused      Code = "unused"      // a file that no scene needs
+)
+
+// Problem is one finding, in the shape that --json gives it.
+type Problem struct {
+	Severity Severity `json:"severity"`
+	Code     Code     `json:"code"`
+	File     string   `json:"file"` // as the user would open it
+	Line     int      `json:"line,omitempty"`
+	Column   int      `json:"column,omitempty"`
+	Scene    string   `json:"scene,omitempty"`
+	Path     string   `json:"path,omitempty"` // the asset, from the root
+	Message  string   `json:"message"`
+}
+
+// String returns one line in the form that editors and CI logs link up.
+func (p Problem) String() string {
+	where := p.File
+	if p.Line > 0 {
+		where = fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+	}
+	return term.Text(fmt.Sprintf("%s: %s: %s", where, p.Severity, p.Message))
+}
+
+// Problem returns a problem at the place where a scene declares path, or with
+// no such place at the scene's name.
+func (p *Project) Problem(code Code, scene, path, message string) Problem {
+	at, severity := p.manifest.PathPosition(scene, path), Error
+	if code == Unreachable {
+		severity = Warning
+	}
+	return Problem{
+		Severity: severity, Code: code, File: p.File, Line: at.Line, Column: at.Column,
+		Scene: scene, Path: path, Message: fmt.Sprintf("scene %q: %s", scene, p.explain(message)),
+	}
+}

@@ -1,0 +1,174 @@
+// Package project is a manifest with the files around it, as every command
+// needs them, and the problems that the commands report.
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/segue/segue/asset/tiled"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/data/manifest"
+	"github.com/segue/segue/internal/fspath"
+	"github.com/segue/segue/internal/suggest"
+	"github.com/segue/segue/transition"
+)
+
+// Options say how the game finds and loads its files.
+type Options struct {
+	Root     string   // the directory of the game's fs.FS; default: the manifest's
+	TiledExt []string // further extensions for tiled.Register
+}
+
+// Project is an opened manifest. Nothing changes it.
+type Project struct {
+	Options
+	File   string // the manifest, as the user named it
+	Name   string // the manifest, from the root
+	FS     fs.FS
+	Scenes []data.Scene // if there are faults, what could be made out
+	Faults []Problem
+
+	manifest *manifest.Manifest
+	index    map[string]int
+}
+
+// Open reads a manifest. What is wrong inside it is not an error, but Faults.
+func Open(file string, opts Options) (*Project, error) {
+	switch info, err := os.Stat(file); {
+	case err != nil:
+		return nil, fmt.Errorf("cannot read the manifest %q: %w", file, errors.Unwrap(err))
+	case info.IsDir():
+		return nil, fmt.Errorf("%q is a directory; name the manifest in it, such as %s", file, filepath.Join(file, "scenes.yaml"))
+	}
+	if opts.Root == "" {
+		opts.Root = filepath.Dir(file)
+	}
+	name, err := nameUnder(opts.Root, file)
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{Options: opts, File: file, Name: name, FS: os.DirFS(opts.Root), index: map[string]int{}}
+	var faults manifest.Faults
+	if p.manifest, err = manifest.Load(p.FS, name); err != nil && !errors.As(err, &faults) {
+		return nil, err
+	}
+	for _, f := range faults {
+		p.Faults = append(p.Faults, Problem{
+			Severity: Error, Code: Manifest, File: file, Line: f.Line, Column: f.Column, Message: p.explain(f.Message),
+		})
+	}
+	if p.manifest != nil {
+		p.Scenes = p.manifest.Scenes
+	}
+	for i, s := range p.Scenes {
+		p.index[s.Name] = i
+	}
+	return p, nil
+}
+
+// nameUnder returns the path from root to file. It compares directories and not
+// their names, which links can make differ.
+func nameUnder(root, file string) (string, error) {
+	rootInfo, err := os.Stat(root)
+	if err != nil {
+		return "", fmt.Errorf("--root %q: %w", root, errors.Unwrap(err))
+	}
+	if !rootInfo.IsDir() {
+		return "", fmt.Errorf("--root %q is not a directory", root)
+	}
+	named, err := filepath.Abs(filepath.Dir(file))
+	if err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(named)
+	if err != nil {
+		return "", err
+	}
+	for _, dir := range []string{named, resolved} {
+		for name := filepath.Base(file); ; dir, name = filepath.Dir(dir), filepath.Base(dir)+"/"+name {
+			if info, err := os.Stat(dir); err == nil && os.SameFile(info, rootInfo) {
+				return name, nil
+			}
+			if dir == filepath.Dir(dir) {
+				break
+			}
+		}
+	}
+	return "", fmt.Errorf("the manifest %q is not inside --root %q; name the directory that the game's fs.FS starts at", file, root)
+}
+
+// explain adds the way out to a message about a path that leaves the root.
+func (p *Project) explain(message string) string {
+	if _, err := fspath.Clean(".."); strings.Contains(message, errors.Unwrap(err).Error()) {
+		return message + "; " + p.RootAdvice()
+	}
+	return message
+}
+
+// RootAdvice says where the root is, and how to move it.
+func (p *Project) RootAdvice() string {
+	return fmt.Sprintf("the root is %q, so use --root if the game's file system starts elsewhere", p.Root)
+}
+
+// Scene returns the scene with that name, if there is one.
+func (p *Project) Scene(name string) (data.Scene, bool) {
+	if i, ok := p.index[name]; ok {
+		return p.Scenes[i], true
+	}
+	return data.Scene{}, false
+}
+
+// Require returns an error for the first name that is no scene's.
+func (p *Project) Require(names ...string) error {
+	for _, name := range names {
+		if _, ok := p.index[name]; !ok {
+			return fmt.Errorf("%s has no scene %q%s", p.File, name, suggest.Hint(name, maps.Keys(p.index)))
+		}
+	}
+	return nil
+}
+
+// Party returns the named scenes and all that enter with them, each once.
+func (p *Project) Party(names ...string) []data.Scene {
+	return p.Reach(names, func(s data.Scene) []string { return s.With })
+}
+
+// Reach returns the named scenes and all that edges lead to, each once.
+func (p *Project) Reach(names []string, edges func(data.Scene) []string) (reached []data.Scene) {
+	seen := map[string]bool{}
+	add := func(names []string) {
+		for _, name := range names {
+			if s, ok := p.Scene(name); ok && !seen[name] {
+				seen[name], reached = true, append(reached, s)
+			}
+		}
+	}
+	add(names)
+	for i := 0; i < len(reached); i++ {
+		add(edges(reached[i]))
+	}
+	return reached
+}
+
+// Config returns the configuration of a game with this manifest. The manifest
+// must have no faults.
+func (p *Project) Config() transition.Config {
+	return transition.Config{FS: p.FS, Scenes: p.Scenes, Routes: p.manifest.Routes, Fade: p.manifest.Fade}
+}
+
+// Manager returns a manager that loads Tiled's files and logs nothing.
+func (p *Project) Manager(cfg transition.Config) (*transition.Manager, error) {
+	cfg.Logger = slog.New(slog.DiscardHandler)
+	m, err := transition.New(cfg)
+	if err == nil {
+		tiled.Register(m.Assets(), p.TiledExt...)
+	}
+	return m, err
+}
