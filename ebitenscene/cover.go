@@ -1,6 +1,7 @@
 package ebitenscene
 
 import (
+	"cmp"
 	"log/slog"
 	"maps"
 	"math"
@@ -29,7 +30,8 @@ type Style func(screen, picture *ebiten.Image, s transition.Status)
 
 // cover puts the loading screen over the scenes, in the fade's style.
 type cover struct {
-	styles  map[string]Style
+	custom  map[string]Style
+	masks   map[string]mask
 	loading loading
 	picture layer
 	paint   *painter
@@ -37,56 +39,61 @@ type cover struct {
 	wasFull bool // since it last rose from nothing
 }
 
+// mask is a built-in style. It adds the covered part of the screen to the
+// painter, in the given colour.
+type mask func(screen box, amount float32, solid tint)
+
 func newCover(opts Options, kept *asset.Scope, paint *painter, log *slog.Logger) *cover {
-	c := &cover{loading: newLoading(opts.Loading, kept, paint, log), paint: paint, log: log}
-	c.styles = map[string]Style{StyleFade: c.fade, StyleWipe: c.wipe, StyleIris: c.iris}
-	for name, style := range opts.Styles {
-		if style != nil {
-			c.styles[name] = style
-		}
-	}
-	if c.styles[""] == nil {
-		c.styles[""] = c.styles[StyleFade]
-	}
+	c := &cover{custom: maps.Clone(opts.Styles), loading: newLoading(opts.Loading, kept, paint, log), paint: paint, log: log}
+	c.masks = map[string]mask{StyleFade: c.fade, StyleWipe: c.wipe, StyleIris: c.iris}
 	return c
 }
 
 func (c *cover) update(s transition.Status, dt time.Duration) {
-	if c.styles[s.Style] == nil {
-		known := slices.Sorted(maps.Keys(c.styles))[1:] // without ""
-		c.log.Warn("segue: unknown cover style, drawn as a fade"+suggest.Hint(s.Style, slices.Values(known)),
-			"style", s.Style, "known", known)
-		c.styles[s.Style] = c.styles[StyleFade]
-	}
 	c.wasFull = s.Cover >= 1 || c.wasFull && s.Cover > 0
 	c.loading.update(s, dt)
+	if s.Style != "" && c.custom[s.Style] == nil && c.masks[s.Style] == nil {
+		known := slices.AppendSeq([]string{StyleFade, StyleWipe, StyleIris}, maps.Keys(c.custom))
+		c.log.Warn("segue: unknown cover style, drawn as a fade"+suggest.Hint(s.Style, slices.Values(known)), "style", s.Style)
+		c.masks[s.Style] = c.masks[StyleFade]
+	}
 }
 
 func (c *cover) draw(screen *ebiten.Image, s transition.Status) {
-	switch style := c.styles[s.Style]; {
+	name := cmp.Or(s.Style, StyleFade)
+	shape := c.masks[name]
+	if shape == nil {
+		shape = c.masks[StyleFade]
+	}
+	switch b := boxOf(screen.Bounds()); {
 	case s.Cover <= 0:
 	case s.Cover >= 1:
 		c.loading.draw(screen, s)
+	case c.custom[name] != nil:
+		c.custom[name](screen, c.drawPicture(screen, s), s)
+	case c.loading.plain(): // as it usually is while the cover moves: one pass, not two
+		shape(b, float32(s.Cover), c.loading.background)
+		c.paint.fill(screen, ebiten.BlendSourceOver)
 	default:
-		picture := c.picture.fit(screen.Bounds())
-		c.loading.draw(picture, s)
-		if style == nil { // asked for since the last Update
-			style = c.styles[StyleFade]
-		}
-		style(screen, picture, s)
+		picture := c.drawPicture(screen, s)
+		shape(b, float32(s.Cover), white())
+		c.paint.reveal(screen, picture)
 	}
 }
 
-func (c *cover) fade(screen, picture *ebiten.Image, s transition.Status) {
-	t := white().faded(float32(s.Cover))
-	c.paint.gradient(boxOf(screen.Bounds()), t, t)
-	c.paint.reveal(screen, picture)
+func (c *cover) drawPicture(screen *ebiten.Image, s transition.Status) *ebiten.Image {
+	picture := c.picture.fit(screen.Bounds())
+	c.loading.draw(picture, s)
+	return picture
 }
 
-func (c *cover) wipe(screen, picture *ebiten.Image, s transition.Status) {
-	b := boxOf(screen.Bounds())
+func (c *cover) fade(b box, amount float32, solid tint) {
+	c.paint.gradient(b, solid.faded(amount), solid.faded(amount))
+}
+
+func (c *cover) wipe(b box, amount float32, solid tint) {
 	soft, slant := b.w/24, b.w/12
-	reach := (b.w + soft + slant) * float32(s.Cover)
+	reach := (b.w + soft + slant) * amount
 	// The cover hangs from one side of the screen. One that never became full
 	// backs out the way it came, or it would jump across.
 	side, direction, top, bottom := b.x, float32(1), reach, reach-slant
@@ -97,20 +104,17 @@ func (c *cover) wipe(screen, picture *ebiten.Image, s transition.Status) {
 		c.paint.point(side+direction*top, b.y, t)
 		c.paint.point(side+direction*bottom, b.y+b.h, t)
 	}
-	column(-soft-slant, -soft-slant, white())
-	column(top-soft, bottom-soft, white())
+	column(-soft-slant, -soft-slant, solid)
+	column(top-soft, bottom-soft, solid)
 	column(top, bottom, tint{})
 	c.paint.join(3)
-	c.paint.reveal(screen, picture)
 }
 
-func (c *cover) iris(screen, picture *ebiten.Image, s transition.Status) {
-	b := boxOf(screen.Bounds())
+func (c *cover) iris(b box, amount float32, solid tint) {
 	corner := float32(math.Hypot(float64(b.w), float64(b.h))) / 2
 	soft := max(1, corner/48)
-	edge := (corner + soft) * float32(1-s.Cover)
+	edge := (corner + soft) * (1 - amount)
 	x, y := b.x+b.w/2, b.y+b.h/2
-	c.paint.ring(x, y, max(0, edge-soft), edge, white().faded(1-min(1, edge/soft)), white())
-	c.paint.ring(x, y, edge, 2*corner+soft, white(), white())
-	c.paint.reveal(screen, picture)
+	c.paint.ring(x, y, max(0, edge-soft), edge, solid.faded(1-min(1, edge/soft)), solid)
+	c.paint.ring(x, y, edge, corner+2*soft, solid, solid)
 }

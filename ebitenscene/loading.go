@@ -104,6 +104,9 @@ func (l *loading) presence() float32 {
 	return min(1, max(0, float32(l.held-l.Delay)/float32(appearTime)))
 }
 
+// plain reports whether the picture is only the background.
+func (l *loading) plain() bool { return l.Draw == nil && l.presence() == 0 }
+
 func (l *loading) draw(screen *ebiten.Image, s transition.Status) {
 	b := boxOf(screen.Bounds())
 	l.paint.gradient(b, l.background, l.background)

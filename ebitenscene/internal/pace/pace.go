@@ -10,27 +10,29 @@ import (
 )
 
 const (
-	// slice is how long a decoder runs between two sleeps.
-	slice = 8 * time.Millisecond
+	// A decoder runs for as long as it last slept, within these bounds. Where a
+	// frame is slow to draw, it would otherwise get next to no time.
+	minSlice, maxSlice = 8 * time.Millisecond, 40 * time.Millisecond
 	// maxRead is small because a few bytes of a PNG can stand for many pixels.
 	maxRead = 512
 )
 
 // Pacer belongs to one decode.
 type Pacer struct {
-	ctx   context.Context
-	awake time.Time
+	ctx context.Context
+	due time.Time // of the next sleep
 }
 
 // New returns a pacer for the decode that has this context.
-func New(ctx context.Context) *Pacer { return &Pacer{ctx: ctx, awake: time.Now()} }
+func New(ctx context.Context) *Pacer { return &Pacer{ctx: ctx, due: time.Now().Add(minSlice)} }
 
 // Pause lets the browser draw, if that is due. It returns the context's error,
 // so that a decode which nobody wants any more stops early.
 func (p *Pacer) Pause() error {
-	if runtime.GOOS == "js" && time.Since(p.awake) >= slice {
+	if runtime.GOOS == "js" && time.Until(p.due) <= 0 {
+		start := time.Now()
 		time.Sleep(time.Millisecond)
-		p.awake = time.Now()
+		p.due = time.Now().Add(min(max(time.Since(start), minSlice), maxSlice))
 	}
 	return p.ctx.Err()
 }

@@ -1,0 +1,170 @@
+//go:build e2e
+
+// Stage is the game that the end-to-end tests play. Its arguments name steps;
+// each press of Enter takes the next one. It prints what happens.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"image/color"
+	"log"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+
+	"github.com/segue/segue/coro"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/ebitenscene"
+	"github.com/segue/segue/ebitenscene/sound"
+	"github.com/segue/segue/events"
+	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/transition"
+)
+
+// stage is the game's state.
+type stage struct {
+	m       *transition.Manager
+	steps   []string
+	scroll  float64
+	quit    error // for the next OnUpdate to return
+	saveErr error // for every OnExit to return
+	gallery gallery
+}
+
+func main() {
+	log.SetFlags(0)
+	log.SetOutput(os.Stdout)
+	if err := run(); err != nil {
+		log.Fatal("error: ", err)
+	}
+	log.Print("returned nil")
+}
+
+func run() error {
+	opts := ebitenscene.Options{Styles: map[string]ebitenscene.Style{"drop": drop}}
+	first := flag.String("first", "red", "the first scene")
+	loading := flag.String("loading", "", "the loading screen: text, themed or custom")
+	withSound := flag.Bool("sound", false, "load and play sounds")
+	flag.BoolVar(&opts.Engine.SingleThread, "single-thread", false, "run the engine and the hooks on one thread")
+	flag.BoolVar(&opts.OwnClosing, "own-closing", false, "ignore the close button")
+	flag.IntVar(&opts.Width, "width", 0, "of the screen")
+	flag.IntVar(&opts.Height, "height", 0, "of the screen")
+	flag.Parse()
+	opts.Loading = loadingScreen(*loading)
+
+	m, err := transition.New(transition.Config{
+		Scenes: scenes(), FS: files(), Keep: []string{"mono.ttf"}, Policy: transition.Replace, Timeout: -1,
+		Tasks: coro.Options{SameThread: opts.Engine.SingleThread},
+	})
+	if err != nil {
+		return err
+	}
+	if *withSound {
+		sound.Register(m.Assets(), nil)
+	}
+	s := &stage{m: m, steps: flag.Args()}
+	if err := s.register(); err != nil {
+		return err
+	}
+	events.Subscribe(m.Events(), func(e events.Finished) { log.Printf("finished in %q: %v", e.Scene, e.Err) })
+	m.Tasks().StartStep("input", s.input)
+	return ebitenscene.Run(m, *first, opts)
+}
+
+func (s *stage) input(time.Duration) (done bool, err error) {
+	if ebiten.IsWindowBeingClosed() {
+		log.Print("asked to close")
+	}
+	if inpututil.IsKeyJustPressed(ebiten.KeyEnter) && len(s.steps) > 0 {
+		step := s.steps[0]
+		s.steps = s.steps[1:]
+		log.Print("step ", step)
+		if err := s.take(step); err != nil {
+			log.Fatal("step failed: ", err)
+		}
+	}
+	return false, nil
+}
+
+func (s *stage) take(step string) (err error) {
+	// A fade that stands at a half for an hour lets the test take its time.
+	half := data.Fade{Ease: func(x float64) float64 {
+		if x > 0 && x < 1 {
+			return 0.5
+		}
+		return x
+	}}
+	switch verb, arg, _ := strings.Cut(step, ":"); verb {
+	case "go":
+		_, err = s.m.Change(arg)
+	case "add":
+		_, err = s.m.Add(arg)
+	case "remove":
+		_, err = s.m.Remove(arg)
+	case "rise":
+		half.In, half.Style = time.Hour, arg
+		_, err = s.m.Change("blue", transition.WithFade(half))
+	case "lift":
+		half.Out, half.Style = time.Hour, arg
+		half.MinHold = 50 * time.Millisecond
+		_, err = s.m.Change("blue", transition.WithFade(half))
+	case "scroll":
+		s.scroll = 0.25
+	case "close":
+		err = s.m.Close()
+	case "terminate":
+		s.quit = ebiten.Termination
+	case "fail":
+		s.quit = errors.New("the rules broke")
+	case "full-disk":
+		s.saveErr = errors.New("the disk is full")
+	case "released":
+		s.m.Tasks().Start(verb, s.gallery.reportReleased)
+	case "allocations":
+		s.m.Tasks().Start(verb, reportAllocations)
+	default:
+		err = fmt.Errorf("no step %q", step)
+	}
+	return err
+}
+
+// exit uses the engine, as a save with a thumbnail would.
+func (s *stage) exit(c *handlers.Context) error {
+	c.Yield()
+	thumbnail := ebiten.NewImage(1, 1)
+	thumbnail.Fill(color.White)
+	log.Printf("exit %s, thumbnail %v", c.Scene.Name, thumbnail.At(0, 0))
+	return s.saveErr
+}
+
+func loadingScreen(kind string) ebitenscene.LoadingScreen {
+	switch kind {
+	case "text":
+		return ebitenscene.LoadingScreen{Text: func(transition.Status) string { return "Entering the Glimmer Caves" }}
+	case "themed":
+		return ebitenscene.LoadingScreen{
+			Background: color.RGBA{0xf4, 0xec, 0xd8, 0xff}, Accent: color.RGBA{0xd0, 0x50, 0x20, 0xff}, Font: "mono.ttf",
+			Text: func(transition.Status) string {
+				return "Tip\n" + strings.Repeat("Lamps burn longer underground. ", 3)
+			},
+		}
+	case "custom":
+		return ebitenscene.LoadingScreen{Draw: func(screen *ebiten.Image, s transition.Status) {
+			fill(screen, 0, 0, 1, 1, color.RGBA{0xff, 0xff, 0, 0xff})
+			fill(screen, 0, 0, s.Progress, 0.1, color.White)
+		}}
+	}
+	return ebitenscene.LoadingScreen{}
+}
+
+// drop is a cover style that comes down from the top.
+func drop(screen, picture *ebiten.Image, s transition.Status) {
+	var op ebiten.DrawImageOptions
+	op.GeoM.Translate(0, (s.Cover-1)*float64(screen.Bounds().Dy()))
+	screen.DrawImage(picture, &op)
+}
