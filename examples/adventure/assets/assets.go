@@ -1,0 +1,12 @@
+// Package assets holds the adventure's manifest, maps and pictures, so that the
+// game runs from any directory and in the browser.
+package assets
+
+import "embed"
+
+//go:generate go run ../artgen
+
+// FS has scenes.yaml at its root. It is read-only, and safe from any goroutine.
+//
+//go:embed scenes.yaml light maps sprites tiles title ui
+var FS embed.FS

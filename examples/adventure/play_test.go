@@ -1,0 +1,182 @@
+//go:build e2e
+
+package main
+
+import (
+	"image"
+	"image/color"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/segue/segue/examples/adventure/view"
+	"github.com/segue/segue/internal/e2e"
+)
+
+// Colours of the art.
+var (
+	sky   = color.RGBA{0x15, 0x12, 0x38, 0xff}
+	road  = color.RGBA{0xd6, 0xb0, 0x77, 0xff}
+	cloak = color.RGBA{0xe0, 0x30, 0x48, 0xff}
+	panel = color.RGBA{0x2e, 0x22, 0x60, 0xff}
+	gold  = color.RGBA{0xf8, 0xc0, 0x4a, 0xff}
+)
+
+// Parts of the screen.
+var (
+	topEdge    = image.Rect(0, 0, view.Width, 4)
+	northRoad  = image.Rect(174, 90, 194, 110)
+	square     = image.Rect(176, 130, 192, 156)
+	millStep   = image.Rect(304, 100, 324, 128)
+	millRoad   = image.Rect(311, 130, 324, 156)
+	hudBox     = image.Rect(9, 9, 70, 22)
+	messageBox = image.Rect(170, 198, 230, 213)
+	menuBox    = image.Rect(140, 78, 260, 144)
+	quitItem   = image.Rect(154, 125, 244, 133)
+)
+
+func TestPlayOnTheDesktop(t *testing.T) {
+	program := e2e.Build(t, ".")
+	for name, mode := range map[string]string{"default": "-single-thread=false", "single thread": "-single-thread"} {
+		t.Run(name, func(t *testing.T) {
+			t.Chdir(t.TempDir()) // it needs no file
+			app := e2e.StartDesktop(t, program, "-v", mode)
+			play(t, app)
+			app.CloseWindow()
+			assert.Zero(t, app.Wait())
+		})
+	}
+}
+
+func TestPlayInTheBrowser(t *testing.T) {
+	program := e2e.BuildWasm(t, ".")
+	t.Run("script", func(t *testing.T) { play(t, e2e.StartWasm(t, program, "-v")) })
+
+	t.Run("index.html", func(t *testing.T) {
+		root, err := exec.Command("go", "env", "GOROOT").Output()
+		require.NoError(t, err)
+		site := t.TempDir()
+		for name, from := range map[string]string{
+			"index.html":     "index.html",
+			"adventure.wasm": program,
+			"wasm_exec.js":   filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"),
+		} {
+			content, err := os.ReadFile(from)
+			require.NoError(t, err)
+			require.NoError(t, os.WriteFile(filepath.Join(site, name), content, 0o644))
+		}
+		server := httptest.NewServer(http.FileServer(http.Dir(site)))
+		t.Cleanup(server.Close)
+		page := e2e.Open(t, server.URL)
+		page.Resize(view.Width, view.Height)
+		page.WaitScreen("the title", isTitle)
+		page.Press("Enter")
+		page.WaitScreen("the town", isTown)
+	})
+}
+
+func TestTrackerPanelIsOnLoopback(t *testing.T) {
+	app := e2e.StartDesktop(t, e2e.Build(t, "."), "-v", "-tracker", "-port=0")
+	_, url, _ := strings.Cut(app.WaitLine("tracker: http"), "tracker: ")
+	require.Regexp(t, `^http://127\.0\.0\.1:\d+/$`, url)
+	app.WaitLine("live: [title]")
+
+	response, err := http.Get(url)
+	require.NoError(t, err)
+	defer response.Body.Close()
+	page, err := io.ReadAll(response.Body)
+	require.NoError(t, err)
+	assert.Equal(t, http.StatusOK, response.StatusCode)
+	assert.Contains(t, strings.ToLower(string(page)), "<!doctype html>")
+
+	app.CloseWindow()
+	assert.Zero(t, app.Wait())
+	assert.Regexp(t, `tracker: \d+ findings`, app.Text())
+}
+
+// play goes through every scene. Each walk ends at a door or an obstacle, so it
+// does not matter how slow the machine is.
+func play(t *testing.T, app e2e.App) {
+	t.Helper()
+	app.WaitLine("live: [title]")
+	app.Resize(view.Width, view.Height)
+	app.WaitScreen("the title", isTitle)
+
+	app.Press("Enter")
+	app.WaitLine("live: [town hud]")
+	app.WaitScreen("the town", func(s e2e.Screen) bool { return isTown(s) && share(s, square, cloak) > 0.05 })
+
+	app.KeyDown("ArrowUp")
+	app.WaitLine("live: [cave hud]")
+	app.WaitScreen("a gem found in the cave", func(s e2e.Screen) bool { return share(s, messageBox, panel) > 0.5 })
+	app.KeyUp("ArrowUp")
+	app.WaitScreen("a dark cave with a lit middle, and a HUD that keeps its colours", func(s e2e.Screen) bool {
+		return e2e.Near(s.At(2, 100), color.Black, 64) && share(s, image.Rect(100, 40, 300, 160), gold) > 0 && share(s, hudBox, panel) > 0.5
+	})
+
+	app.Press("Escape")
+	app.WaitLine("live: [cave hud pause]")
+	app.WaitScreen("the pause menu", func(s e2e.Screen) bool { return share(s, menuBox, panel) > 0.8 })
+	app.Press("Escape")
+	app.WaitLine("live: [cave hud]")
+
+	app.KeyDown("ArrowDown")
+	app.WaitLine("live: [town hud]")
+	app.KeyUp("ArrowDown")
+	app.WaitScreen("daylight again", isTown)
+
+	app.Press("Escape")
+	app.WaitLine("live: [town hud pause]")
+	app.KeyDown("ArrowDown")
+	app.WaitScreen("quit selected", func(s e2e.Screen) bool { return share(s, quitItem, gold) > 0.1 })
+	app.KeyUp("ArrowDown")
+	app.Press("Enter")
+	app.WaitLine("live: [title]")
+	app.WaitScreen("the title again", isTitle)
+	assert.NotContains(t, app.Text(), "ERROR")
+	assert.NotContains(t, app.Text(), "WARN")
+
+	app.Press("Enter")
+	app.WaitLine("live: [town hud]")
+	app.KeyDown("ArrowRight")
+	app.WaitScreen("the end of the road", func(s e2e.Screen) bool { return share(s, millRoad, cloak) > 0.1 })
+	app.KeyUp("ArrowRight")
+	app.KeyDown("ArrowUp")
+	app.WaitLine("the floor has collapsed")
+	app.KeyUp("ArrowUp")
+	app.WaitLine("live: [town hud]")
+	app.WaitScreen("the hero back at the mill, and a message", func(s e2e.Screen) bool {
+		return share(s, millStep, cloak) > 0.03 && share(s, messageBox, panel) > 0.5
+	})
+}
+
+func isTitle(s e2e.Screen) bool {
+	return share(s, topEdge, sky) > 0.9 && share(s, image.Rect(50, 36, 350, 72), gold) > 0.05
+}
+
+func isTown(s e2e.Screen) bool {
+	return share(s, northRoad, road) > 0.2 && share(s, hudBox, panel) > 0.5
+}
+
+// share returns how much of an area has the colour c. It is 0 until the screen
+// has been resized to one pixel for each of the art's.
+func share(s e2e.Screen, area image.Rectangle, c color.Color) float64 {
+	if s.Bounds() != image.Rect(0, 0, view.Width, view.Height) {
+		return 0
+	}
+	n, size := 0, area.Dx()*area.Dy()
+	for i := range size {
+		if e2e.Near(s.At(area.Min.X+i%area.Dx(), area.Min.Y+i/area.Dx()), c, 4) {
+			n++
+		}
+	}
+	return float64(n) / float64(size)
+}

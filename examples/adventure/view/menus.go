@@ -1,0 +1,67 @@
+package view
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/segue/segue/examples/adventure/game"
+	"github.com/segue/segue/handlers"
+)
+
+type title struct{ *game.Title }
+
+// OnDraw leaves the sky empty: that is the skybox of the title's environment.
+func (t title) OnDraw(v *handlers.Visit, screen *ebiten.Image) {
+	p, seconds := newPen(v, screen), t.Age.Seconds()
+	drift := int(4*seconds) % Width
+	screen.DrawImage(picture(v, "title/clouds.png"), at(drift, 0))
+	screen.DrawImage(picture(v, "title/clouds.png"), at(drift-Width, 0))
+	screen.DrawImage(picture(v, "title/hills.png"), nil)
+	for i := range 14 { // fireflies
+		if phase := seconds + 2.4*float64(i); math.Sin(1.3*phase) > -0.3 {
+			p.rect(30*i+int(14*math.Sin(phase/2)), 186+int(12*math.Cos(phase/3)), 1, 1, gold)
+		}
+	}
+	logo := picture(v, "title/logo.png")
+	screen.DrawImage(logo, at((Width-logo.Bounds().Dx())/2, 34+int(math.Round(2*math.Sin(1.5*seconds)))))
+	p.centre("a little adventure, made with Segue", 78, cream)
+	if math.Mod(seconds, 1.2) < 0.9 {
+		p.centre("Press Enter", 190, gold)
+	}
+	p.centre("Arrows: walk    Esc: pause", 208, lilac)
+	p.message(t.Message)
+}
+
+type hud struct{ *game.HUD }
+
+func (h hud) OnDraw(v *handlers.Visit, screen *ebiten.Image) {
+	p, place := newPen(v, screen), h.Place()
+	p.panel(5, 5, letterWidth*len(place)+17, 21)
+	p.write(place, 14, 11, cream)
+	p.panel(Width-55, 5, 50, 21)
+	screen.DrawImage(picture(v, "ui/gem.png"), at(Width-48, 8))
+	p.write(fmt.Sprintf("%d/%d", h.Gems(), game.AllGems), Width-32, 12, gold)
+	p.message(h.Message)
+}
+
+type pause struct{ *game.Pause }
+
+func (m pause) OnDraw(v *handlers.Visit, screen *ebiten.Image) {
+	p := newPen(v, screen)
+	p.rect(0, 0, Width, Height, color.NRGBA{ink.R, ink.G, ink.B, 0xa0})
+	p.panel(136, 74, 128, 74)
+	p.centre("Paused", 85, cream)
+	p.rect(150, 98, 100, 1, lilac)
+	item := func(label string, y int, selected bool) {
+		if selected {
+			p.write("> "+label, 154, y, gold)
+		} else {
+			p.write("  "+label, 154, y, lilac)
+		}
+	}
+	item("Resume", 109, !m.Quit)
+	item("Quit to title", 125, m.Quit)
+}
