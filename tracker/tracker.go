@@ -1,54 +1,96 @@
-// Package tracker shows which coroutine, hook or asset cost the frame.
 package tracker
 
 import (
-	"errors"
-	"io"
-	"net/http"
+	"cmp"
+	"sync"
+	"time"
 
+	"github.com/segue/segue/asset"
 	"github.com/segue/segue/coro"
+	"github.com/segue/segue/events"
+	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/transition"
 )
 
-// Options holds a tracker's thresholds and limits. The zero value is usable.
-type Options struct{}
+// Tracker records what a game does. Make one with [Attach] or [AttachScheduler].
+//
+// Its methods are safe from any goroutine, a coroutine included, and still work
+// after the game has closed and after Detach. They see the game as of its last
+// complete Update, or a little later.
+type Tracker struct {
+	rec *recorder
 
-// Tracker records what a game does. All its methods are safe from any goroutine,
-// also after the game has closed and after Detach.
-type Tracker struct{}
-
-// Finding names a culprit.
-type Finding struct {
-	Name    string // the coroutine or asset
-	Message string
+	mu       sync.Mutex // for the fields below; the game loop never takes it
+	cancels  []func()   // nil once detached
+	cache    *asset.Cache
+	resident []asset.Info
+	listed   time.Time // when resident was read from the cache
 }
 
-// String returns the finding on one line, with where the culprit was started.
-func (f Finding) String() string { return f.Name + ": " + f.Message }
+// Attach records a manager's coroutines, transitions and assets from its next
+// Update on. It is safe from any goroutine, and the game may be running: what is
+// under way by then is recorded as Existing.
+func Attach(m *transition.Manager, opts Options) *Tracker {
+	r := newRecorder(m.Tasks(), m, opts)
+	return &Tracker{rec: r, cache: m.Assets(), cancels: []func(){
+		events.Subscribe(m.Events(), r.transitionStarted),
+		events.Subscribe(m.Events(), r.stageEntered),
+		events.Subscribe(m.Events(), r.transitionFinished),
+		(*seam.Of(m.Assets())).Observe(r.assetWorked),
+		(*seam.Of(m.Tasks())).Observe(r),
+	}}
+}
 
-// Snapshot is everything recorded, as plain values.
-type Snapshot struct{ Findings []Finding }
+// AttachScheduler is [Attach] for a scheduler that has no manager, and so no
+// transitions or assets.
+func AttachScheduler(s *coro.Scheduler, opts Options) *Tracker {
+	r := newRecorder(s, nil, opts)
+	return &Tracker{rec: r, cancels: []func(){(*seam.Of(s)).Observe(r)}}
+}
 
-// Attach records a manager's coroutines, transitions and assets.
-func Attach(*transition.Manager, Options) *Tracker { return &Tracker{} }
+// Detach stops recording, after which the tracker costs the game nothing. What
+// was recorded stays readable, with the assets that are resident at this moment.
+// It may be called twice.
+func (t *Tracker) Detach() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, cancel := range t.cancels {
+		cancel()
+	}
+	if t.cache != nil {
+		t.resident = t.cache.Resident()
+	}
+	t.cancels, t.cache = nil, nil
+}
 
-// AttachScheduler records the coroutines of a scheduler that has no manager.
-func AttachScheduler(*coro.Scheduler, Options) *Tracker { return &Tracker{} }
+// SetStackDepth changes [Options.StackDepth] for the coroutines that start later.
+func (t *Tracker) SetStackDepth(frames int) { t.rec.setStackDepth(frames) }
 
-// Detach stops recording. What was recorded stays readable.
-func (t *Tracker) Detach() {}
+func (r *recorder) setStackDepth(frames int) {
+	r.stackDepth.Store(int64(max(cmp.Or(frames, defaultStackDepth), 0)))
+}
 
-// Handler serves the panel under any prefix, such as "/debug/segue/".
-func (t *Tracker) Handler() http.Handler { return http.NotFoundHandler() }
+// Findings lists what has crossed one of the [Thresholds], in the order it was
+// first seen. A healthy game has none.
+func (t *Tracker) Findings() []Finding { return t.rec.readFindings(newResolver()) }
 
-// Findings lists what has crossed a threshold.
-func (t *Tracker) Findings() []Finding { return nil }
+// Snapshot copies everything that the tracker holds. That can be megabytes, so
+// do not take one in every frame.
+func (t *Tracker) Snapshot() Snapshot { return t.snapshot(nil, 0) }
 
-// Snapshot copies what has been recorded.
-func (t *Tracker) Snapshot() Snapshot { return Snapshot{} }
-
-// WriteTrace writes Trace Event JSON, for Perfetto.
-func (t *Tracker) WriteTrace(io.Writer) error { return errors.ErrUnsupported }
-
-// WriteReport writes the panel as one HTML file.
-func (t *Tracker) WriteReport(io.Writer) error { return errors.ErrUnsupported }
+// snapshot copies what is in focus, or with nil everything. Listing the resident
+// assets locks the cache, so a list no older than maxAge is used again.
+func (t *Tracker) snapshot(f *focus, maxAge time.Duration) Snapshot {
+	s := t.rec.read(f)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.cache != nil && time.Since(t.listed) >= maxAge {
+		t.resident, t.listed = t.cache.Resident(), time.Now()
+	}
+	for _, info := range t.resident {
+		info.Holders = append([]string(nil), info.Holders...)
+		s.Resident = append(s.Resident, info)
+	}
+	s.Detached = t.cancels == nil
+	return s
+}

@@ -1,0 +1,80 @@
+package tracker
+
+import (
+	"time"
+
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/store"
+)
+
+// assets holds the cache's work.
+type assets struct {
+	spans ring[AssetSpan]
+	// One moment on the real clock and on the scheduler's.
+	wall time.Time
+	at   time.Duration
+	// The latest unloads, and when that map is full, the ones before them.
+	unloads, earlier map[string]unload
+}
+
+type unload struct {
+	played     time.Duration
+	transition int
+}
+
+func newAssets(limit int) assets {
+	return assets{spans: newRing[AssetSpan](limit), wall: time.Now(), unloads: map[string]unload{}}
+}
+
+// assetWorked runs on any goroutine, with the cache locked.
+func (r *recorder) assetWorked(s store.Span) {
+	span := AssetSpan{
+		Path: clip(s.Path, maxName), Phase: phaseName(s.Phase),
+		Bytes: s.Bytes, Background: s.Background, Err: errorText(s.Err),
+	}
+	if s.Asked.IsZero() {
+		s.Asked = s.Start
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	a := &r.assets
+	place := func(t time.Time) time.Duration { return max(a.at+t.Sub(a.wall), 0) }
+	span.Asked, span.Start, span.End = place(s.Asked), place(s.Start), place(s.End)
+	span.Transition = r.transitions.number()
+	*a.spans.push() = span
+
+	if r.frame.open && (s.Phase == store.Finish || s.Phase == store.Dispose) {
+		r.frame.assets = append(r.frame.assets, Cost{Kind: span.Phase, Name: span.Path, Time: s.End.Sub(s.Start)})
+	}
+	switch s.Phase {
+	case store.Dispose:
+		if len(a.unloads) >= len(a.spans.items) {
+			a.unloads, a.earlier = map[string]unload{}, a.unloads
+		}
+		a.unloads[span.Path] = unload{r.played, span.Transition}
+	case store.Decode:
+		r.judgeLoad(span, s.End.Sub(s.Asked))
+	}
+}
+
+// judgeLoad reports a decode that undoes a recent unload. It was asked for so long ago.
+func (r *recorder) judgeLoad(load AssetSpan, ago time.Duration) {
+	a := &r.assets
+	last, ok := a.unloads[load.Path]
+	if !ok {
+		last, ok = a.earlier[load.Path]
+	}
+	delete(a.unloads, load.Path)
+	delete(a.earlier, load.Path)
+	if !ok || load.Background || r.thresholds.Reload == never || r.transitions.stage == data.Recover {
+		return
+	}
+	gap := max(r.played-last.played-ago, 0)
+	if load.Transition == 0 && gap <= r.thresholds.Reload || load.Transition != 0 && load.Transition == last.transition {
+		r.foundReload(load, gap)
+	}
+}
+
+func phaseName(p store.Phase) string {
+	return [...]string{store.Probe: "probe", store.Decode: "decode", store.Finish: "finish", store.Dispose: "dispose"}[p]
+}

@@ -1,0 +1,65 @@
+// The selected coroutine: its facts, its creation stack and its resumes.
+
+const MAX_SPARKS = 120;
+
+function drawTask(app) {
+  const seq = app.chosen.task, task = app.tasks.get(seq);
+  if (!task) {
+    fill(byId('task'), empty(seq ? `Coroutine #${seq} has been dropped.` : 'Select a coroutine to see where it was started, and its resumes.'));
+    return;
+  }
+  fill(byId('task'),
+    el('div.title', null, el('h2', null, task.Name), badge(task.Kind, task.Kind),
+      el('span.end', null, badge(task.Err ? 'bad' : task.Outcome ? 'plain' : 'good', task.Outcome ?? 'alive'))),
+    taskFacts(app, task),
+    task.Err ? el('p.error.mono', null, task.Err) : null,
+    el('h3', null, `Started by ${task.Origin}`),
+    taskStack(app.state.Stacks[task.Stack]),
+    taskHistory(app, task));
+}
+
+function taskFacts(app, task) {
+  const fact = (name, value) => el('div', null, el('dt', null, name), el('dd', {'data-fact': name}, value));
+  return el('dl.facts', null,
+    fact('Sequence', `#${task.Seq}`),
+    fact('Start', (task.Existing ? 'before ' : '') + moment(task.Start)),
+    task.Outcome ? fact('End', moment(task.End)) : fact('End', task.Waiting ? `not yet; in ${task.Waiting}` : 'not yet'),
+    fact('Parent', task.Parent ? taskLink(app, task.Parent, task.ParentName) : 'none'),
+    fact('Resumes', count(task.Resumes)),
+    fact('Time', duration(task.Time)),
+    fact('Longest', duration(task.Longest)),
+    fact(task.Kind === 'job' ? 'Queue' : 'Group', task.Group ?? 'none'));
+}
+
+function taskStack(stack) {
+  return stack.length > 0 && el('ol.stack.mono', null, stack.map(caller =>
+    el('li', {title: `${caller.Function}\n${caller.File}:${caller.Line}`},
+      el('span.clip', null, baseName(caller.Function)), el('span.muted', null, `${baseName(caller.File)}:${caller.Line}`))));
+}
+
+// taskHistory shows the resumes up to the end of the chosen second, newest first.
+function taskHistory(app, task) {
+  const all = task.History ?? [], second = app.chosen.second;
+  const before = second === null ? all : all.filter(resume => secondOf(resume.At) <= second);
+  const shown = (before.length ? before.slice(-MAX_ROWS) : all.slice(0, MAX_ROWS));
+  const dropped = task.Resumes - all.length, longest = peak(shown, resume => resume.Duration);
+  const heading = el('h3', null, 'Resumes',
+    shown.length < all.length && `: ${count(shown.length)} of ${count(all.length)}, up to ${moment(shown.at(-1).At)}`,
+    dropped > 0 && app.state.Dropped.Resumes > 0 && ` (${count(dropped)} older ones dropped)`);
+  if (!shown.length) return [heading, el('p.more', null, task.Resumes ? 'None is kept.' : 'It has not run.')];
+
+  const row = resume => el('tr', null,
+    el('td', null, moment(resume.At)),
+    el('td.number', null, count(resume.Frame)),
+    el('td.number', null, duration(resume.Duration), gauge('time', resume.Duration, longest)),
+    el('td.grow.mono', {title: resume.Wait}, resume.Wait ?? 'ended'));
+  return [
+    heading,
+    shown.length > 8 && el('div.spark', null, shown.slice(-MAX_SPARKS).map(resume =>
+      el('i', {'--share': share(resume.Duration, longest), title: `frame ${resume.Frame}: ${duration(resume.Duration)}`}))),
+    el('table.history', null,
+      el('thead', null, el('tr', null,
+        el('th', null, 'At'), el('th.number', null, 'Frame'), el('th.number', null, 'Duration'), el('th', null, 'Then waited for'))),
+      el('tbody', null, shown.map(row).reverse())),
+  ];
+}

@@ -1,0 +1,60 @@
+// The waterfall of one transition: its stages, with the hooks and assets of each below it.
+
+const WATERFALL_TONES = ['stage', 'hook', 'probe', 'wait', 'decode', 'finish', 'dispose'];
+
+// lane is a label, bars of {tone, Start, End} placed within a whole of {Start, End}, and a time.
+function lane(spec, label, bars, whole, time) {
+  const length = whole.End - whole.Start;
+  const bar = ({tone, Start, End, Err}) => {
+    const from = Math.max(Start, whole.Start), to = Math.min(End, whole.End);
+    return el('i', {
+      'data-tone': Err ? 'bad' : tone, title: `${tone}: ${duration(End - Start)}${Err ? `\n${Err}` : ''}`,
+      '--from': share(from - whole.Start, length), '--share': share(to - from, length),
+    });
+  };
+  return el(spec, null, label, el('div.track', null, bars.map(bar)), el('span.number.muted', null, duration(time)));
+}
+
+// assetLanes gathers the spans by asset. An unload has a lane apart from a load.
+function assetLanes(spans) {
+  const lanes = new Map();
+  for (const span of spans) {
+    const key = (span.Phase === 'dispose' ? '-' : '+') + span.Path;
+    if (!lanes.has(key)) lanes.set(key, {Name: span.Path, Start: span.Start, bars: [], work: 0});
+    const asset = lanes.get(key), last = asset.bars.at(-1);
+    if (span.Phase === 'decode') {
+      asset.bars.push({tone: 'wait', Start: span.Asked, End: span.Start});
+      asset.Start = span.Start;
+    } else if (span.Phase === 'finish' && last?.tone === 'decode') {
+      asset.bars.push({tone: 'wait', Start: last.End, End: Math.max(span.Start, last.End)});
+    }
+    asset.bars.push({...span, tone: span.Phase});
+    asset.work += span.End - span.Start;
+    asset.background = span.Background;
+  }
+  // A file that was only looked for was resident already, unless the look failed.
+  return [...lanes.values()].filter(asset => asset.bars.some(bar => bar.tone !== 'probe' || bar.Err));
+}
+
+function waterfall(app, transition) {
+  const assets = assetLanes(app.state.Assets.filter(span => span.Transition === transition.Number));
+  const shown = assets.sort((a, b) => b.work - a.work).slice(0, MAX_ROWS);
+  const whole = (span, tone) => [[{...span, tone}], transition, span.End - span.Start];
+  const lanes = [
+    ...(transition.Stages ?? []).map(stage =>
+      [stage.Start, lane('div.lane.stage', el('span.clip', null, stage.Name), ...whole(stage, 'stage'))]),
+    ...(transition.Hooks ?? []).map(hook =>
+      [hook.Start, lane('div.lane.inner', taskLink(app, hook.Seq, hook.Name), ...whole(hook, 'hook'))]),
+    ...shown.map(asset => [asset.Start, lane('div.lane.inner',
+      el('span.clip.muted', {title: asset.Name}, asset.Name, asset.background && ' (pre-cache)'), asset.bars, transition, asset.work)]),
+  ].sort((a, b) => a[0] - b[0]);
+
+  const length = transition.End - transition.Start;
+  return [
+    el('div.legend', null, WATERFALL_TONES.map(tone => el('span.dot', {'data-tone': tone}, tone))),
+    transition.Err ? el('p.error.mono', null, transition.Err) : null,
+    el('div.lane', null, el('span'), el('div.scale', null, [0, length / 2, length].map(at => el('span', null, duration(at))))),
+    ...lanes.map(([, node]) => node),
+    assets.length > shown.length && el('p.more', null, `The ${shown.length} dearest of ${count(assets.length)} assets.`),
+  ];
+}

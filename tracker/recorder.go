@@ -1,0 +1,134 @@
+package tracker
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/segue/segue/coro"
+	"github.com/segue/segue/internal/corolink"
+	"github.com/segue/segue/internal/seam"
+	"github.com/segue/segue/transition"
+)
+
+// recorder is the side of a tracker that the game writes to: the scheduler's
+// observer, the bus's subscriber and the cache's observer.
+type recorder struct {
+	manager    *transition.Manager // nil for a bare scheduler
+	clock      func() time.Duration
+	epoch      time.Duration // the clock at Attach
+	asked      Thresholds    // as the options had them
+	stackDepth atomic.Int64
+
+	// The game loop's own. Resumes wait here, so that a batch of them shares one
+	// turn at the lock.
+	begun   bool
+	inFrame bool
+	waiting int
+	batch   [64]pending
+
+	// mu guards the rest, and what changes in a task. The cache calls in with its
+	// own lock held, so nothing calls the game or a client while holding mu.
+	mu          sync.Mutex
+	thresholds  Thresholds
+	now         time.Duration // the latest time seen, since the epoch
+	played      time.Duration // game time
+	tasks       roster
+	resumes     ring[resume]
+	seconds     seconds
+	frame       frame
+	slowFrames  ring[Frame]
+	transitions transitions
+	assets      assets
+	findings    findings
+}
+
+func newRecorder(s *coro.Scheduler, m *transition.Manager, opts Options) *recorder {
+	limits, host := opts.Limits.settled(), *seam.Of(s)
+	r := &recorder{
+		manager:     m,
+		clock:       host.Now,
+		epoch:       host.Now(),
+		asked:       opts.Thresholds,
+		thresholds:  opts.Thresholds.settled(0),
+		tasks:       newRoster(limits.Tasks),
+		resumes:     newRing[resume](limits.Resumes),
+		seconds:     newSeconds(limits),
+		slowFrames:  newRing[Frame](limits.SlowFrames),
+		transitions: transitions{kept: newRing[*Transition](limits.Transitions)},
+		findings:    findings{limit: limits.Findings, byKey: map[findingKey]*finding{}},
+	}
+	if m != nil {
+		r.assets = newAssets(limits.AssetSpans)
+	}
+	r.setStackDepth(opts.StackDepth)
+	return r
+}
+
+// enter takes the lock for the game loop, and brings the records up to a reading
+// of the clock. It returns that as a time since the epoch.
+func (r *recorder) enter(clock time.Duration) time.Duration {
+	if !r.begun {
+		r.begun = true
+		r.findTransition(clock)
+	}
+	at := max(clock-r.epoch, 0)
+	r.mu.Lock()
+	r.bookBatch()
+	r.advance(at)
+	return at
+}
+
+// StackDepth implements corolink.Observer.
+func (r *recorder) StackDepth() int { return int(r.stackDepth.Load()) }
+
+// Started implements corolink.Observer.
+func (r *recorder) Started(s corolink.Start) corolink.Record {
+	t := newTask(r, s)
+	t.start = r.enter(s.At)
+	defer r.mu.Unlock()
+	t.born, t.minute = r.played, r.played
+	if t.kind == corolink.Hook || t.kind == corolink.Step {
+		t.origin = r.transitions.place()
+		r.transitions.hookStarted(t)
+	}
+	r.tasks.add(t)
+	r.frame.reserve(r.tasks.alive)
+	if !t.existing {
+		r.seconds.open.Starts++
+		r.seconds.touch(t)
+	}
+	if t.depth > r.thresholds.Depth {
+		r.foundDeep(t)
+	}
+	return t
+}
+
+// FrameBegan implements corolink.Observer.
+func (r *recorder) FrameBegan(f corolink.Frame) {
+	wall := time.Now()
+	at := r.enter(f.Began)
+	defer r.mu.Unlock()
+	r.inFrame = true
+	if r.frame.late {
+		r.judgeFrame()
+	}
+	r.frame.begin(f.Number, at)
+	r.thresholds = r.asked.settled(f.Budget)
+	r.played += f.Delta
+	r.assets.wall, r.assets.at = wall, at
+	r.seconds.open.Frames++
+}
+
+// FrameEnded implements corolink.Observer.
+func (r *recorder) FrameEnded(f corolink.Frame) {
+	r.pollWaitingOn(f.Number)
+	r.enter(f.Ended)
+	defer r.mu.Unlock()
+	r.inFrame = false
+	r.frame.end(f.Ended - f.Began)
+	r.judgeFrame()
+	if r.frame.seen%reviewEvery == 0 {
+		r.review()
+	}
+}

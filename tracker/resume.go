@@ -1,0 +1,108 @@
+package tracker
+
+import (
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/coro"
+	"github.com/segue/segue/internal/corolink"
+	"github.com/segue/segue/transition"
+)
+
+// resume is one stretch of running.
+type resume struct {
+	seq          uint64
+	frame        int64
+	at, duration time.Duration
+	wait         wait
+}
+
+// wait is what a coroutine is suspended on.
+type wait struct {
+	kind   corolink.Wait
+	amount int64
+	on     string
+}
+
+// pending is a resume that has not been booked yet.
+type pending struct {
+	task, call *task
+	resume
+}
+
+// Resumed implements corolink.Record. It is the hot path: it allocates nothing,
+// and inside an Update takes the lock only for a whole batch.
+func (t *task) Resumed(e corolink.Resume) {
+	r := t.rec
+	p := &r.batch[r.waiting]
+	p.task, p.call = t, t.innermost
+	p.seq, p.frame, p.at, p.duration = t.seq, e.Frame, e.At-r.epoch, max(e.Duration, 0)
+	p.wait.kind, p.wait.amount, p.wait.on = e.Wait, e.Amount, ""
+	if e.On != nil {
+		p.wait.on = awaitedName(e.On)
+	}
+	if r.waiting++; r.waiting == len(r.batch) || !r.inFrame {
+		r.enter(e.At + e.Duration)
+		r.mu.Unlock()
+	}
+}
+
+// bookBatch enters the waiting resumes in the records.
+func (r *recorder) bookBatch() {
+	for i := range r.batch[:r.waiting] {
+		p := &r.batch[i]
+		t := p.task
+		r.advance(p.at)
+		*r.resumes.push() = p.resume
+		r.seconds.open.Resumes++
+		r.seconds.open.Time += p.duration
+		r.seconds.touch(t)
+		r.frame.charge(t, p.duration)
+		t.ran(p.duration)
+		t.wait = p.wait
+		for call := p.call; call != nil; call = call.caller {
+			r.seconds.touch(call)
+			call.ran(p.duration - min(max(call.start-p.at, 0), p.duration))
+			call.wait = p.wait
+		}
+
+		if p.wait.kind != corolink.WaitNone && p.wait.kind != corolink.WaitCheckpoint && t.kind != corolink.Stackless {
+			t.site.yields++
+		}
+		if p.duration > r.thresholds.Resume {
+			r.foundLongResume(p)
+		}
+		if t.time-t.timeBefore > r.thresholds.TotalTime && !t.overtime {
+			r.foundOvertime(t)
+		}
+	}
+	r.waiting = 0
+}
+
+func awaitedName(a corolink.Awaitable) string {
+	switch a := a.(type) {
+	case *coro.Task:
+		name := a.Name()
+		return name[:min(len(name), maxName)] // clip would allocate
+	case *asset.Batch:
+		return "assets"
+	case *transition.Ticket:
+		return "a ticket"
+	}
+	return reflect.TypeOf(a).String()
+}
+
+// String writes the wait like the call that made it.
+func (w wait) String() string {
+	switch w.kind {
+	case corolink.WaitFrames:
+		return fmt.Sprintf("%v(%d)", w.kind, w.amount)
+	case corolink.WaitTime, corolink.WaitRealtime:
+		return fmt.Sprintf("%v(%v)", w.kind, time.Duration(w.amount))
+	case corolink.WaitAwait:
+		return fmt.Sprintf("%v(%s)", w.kind, w.on)
+	}
+	return w.kind.String()
+}

@@ -1,0 +1,134 @@
+package tracker
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/segue/segue/internal/corolink"
+)
+
+const (
+	maxName  = 256
+	maxError = 2048
+)
+
+// task is the record of one coroutine.
+type task struct {
+	rec  *recorder
+	site *site
+	tally
+	identity
+
+	slot       int   // in the roster, or -1
+	prev, next *task // among the living
+
+	// These three are the game loop's own.
+	caller    *task // of a call: the call that it is nested in, or nil
+	host      *task // of a call: the coroutine that it runs in
+	innermost *task // of a coroutine: its deepest call that is open, or nil
+
+	ranIn     int64 // frame.seen when it last ran
+	frameTime time.Duration
+
+	born       time.Duration // game time
+	minute     time.Duration // the game time at which its current minute began
+	timeBefore time.Duration // its time up to then
+	overtime   bool          // reported in this minute
+	lingers    bool          // seen to outlast Thresholds.Lifetime
+}
+
+// identity is the part of a task that is fixed once it has started.
+type identity struct {
+	kind        corolink.Kind
+	existing    bool
+	seq, parent uint64
+	owner       uint64 // of a call: the coroutine that it runs in
+	depth       int
+	name, group string
+	parentName  string
+	origin      string // of a hook or step
+	stack       []uintptr
+	start       time.Duration
+	startFrame  int64
+	ownerName   string
+}
+
+// tally is the part of a task that changes.
+type tally struct {
+	resumes, secondResumes    int
+	time, secondTime, longest time.Duration
+	wait                      wait
+	active                    bool // in the open second
+	ended                     bool
+	cause                     corolink.Cause
+	end                       time.Duration
+	err                       string
+}
+
+func newTask(r *recorder, s corolink.Start) *task {
+	t := &task{rec: r, identity: identity{
+		kind: s.Kind, existing: s.Existing, seq: s.Seq, parent: s.Parent, depth: s.Depth,
+		name: clip(s.Name, maxName), group: clip(s.Group, maxName), parentName: clip(s.ParentName, maxName),
+		stack: s.Stack, startFrame: s.Frame,
+	}}
+	if owner, ok := s.Owner.(*task); ok {
+		t.owner, t.ownerName = owner.seq, owner.name
+		t.host, t.caller, owner.innermost = owner, owner.innermost, t
+	}
+	return t
+}
+
+// Ended implements corolink.Record.
+func (t *task) Ended(e corolink.End) {
+	r, reason := t.rec, ""
+	if e.Cause != corolink.Stopped && e.Cause != corolink.Restarted {
+		reason = errorText(e.Err)
+	}
+	at := r.enter(e.At)
+	defer r.mu.Unlock()
+	r.seconds.touch(t)
+	if t.kind == corolink.Call { // its last stretch, which is in a resume still to be reported
+		t.ran(max(e.Busy-t.time, 0))
+	}
+	if t.host != nil {
+		t.host.innermost, t.host, t.caller = t.caller, nil, nil
+	}
+	t.ended, t.end, t.cause, t.err = true, at, e.Cause, reason
+	r.seconds.open.Ends++
+	r.seconds.writeRow(t)
+	r.transitions.hookEnded(t)
+	r.tasks.retire(t)
+}
+
+// ran counts one resume.
+func (t *tally) ran(d time.Duration) {
+	t.resumes++
+	t.secondResumes++
+	t.time += d
+	t.secondTime += d
+	t.longest = max(t.longest, d)
+}
+
+func kindName(k corolink.Kind) string {
+	return [...]string{
+		corolink.Task: "task", corolink.Stackless: "stackless", corolink.Job: "job",
+		corolink.Call: "call", corolink.Hook: "hook", corolink.Step: "step",
+	}[k]
+}
+
+// clip cuts a text that is longer than limit, and lets go of the original.
+func clip(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	return strings.ToValidUTF8(s[:limit], "") + "…"
+}
+
+// errorText goes through fmt, which survives an Error method that panics.
+func errorText(err error) string {
+	if err == nil {
+		return ""
+	}
+	return clip(fmt.Sprint(err), maxError)
+}
