@@ -115,7 +115,7 @@ func environments() []play {
 func loaders() []play {
 	var heard []string
 	for _, name := range []string{"beep.mp3", "beep.ogg", "beep.wav", "theme.mp3", "theme.ogg", "theme.wav"} {
-		heard = append(heard, name+": heard true, looping true")
+		heard = append(heard, name+": looping true")
 	}
 	return []play{
 		{name: "images, fonts and shaders load, and bad files are survived", moves: []move{
@@ -144,6 +144,9 @@ func endings() []play {
 			{resize: image.Pt(1, 1)},
 			{resize: image.Pt(400, 300), spots: all(red)},
 			{step: "close", lines: []string{exited, "returned nil"}},
+		}},
+		{name: "SameThread works in every thread mode", flags: []string{"-same-thread"}, exit: code(0), moves: []move{
+			goTo("blue"), goTo("red"), {step: "close", lines: []string{exited, "returned nil"}},
 		}},
 		{name: "Termination ends the game", exit: code(0), moves: []move{{step: "terminate", lines: []string{exited, "returned nil"}}}},
 		{name: "an error ends the game", exit: code(1), moves: []move{{step: "fail", lines: []string{exited, "OnUpdate: the rules broke"}}}},

@@ -2,6 +2,7 @@ package ebitenscene
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,7 +40,7 @@ func ImageLoader() asset.Loader {
 func decodeImage(ctx context.Context, f asset.File) (any, error) {
 	pacer := pace.New(ctx)
 	img, err := decodePaced(pacer, f)
-	if err != nil {
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
 	if img.Bounds().Empty() {

@@ -44,6 +44,9 @@ func allocations() map[string]int64 {
 		for frames, more := runtime.CallersFrames(r.Stack()), true; more; {
 			var f runtime.Frame
 			f, more = frames.Next()
+			if f.Function == "runtime.buildTypeAssertCache" { // once for a type, at a random moment
+				break
+			}
 			if strings.HasPrefix(f.Function, "github.com/segue/segue/") || f.Function == "main.reportAllocations" {
 				counts[f.Function] += r.AllocObjects
 			}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"image/color"
 	"log"
-	"strings"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -49,7 +48,10 @@ func (g *gallery) OnDraw(_ *handlers.Visit, screen *ebiten.Image) {
 	text.Draw(screen, "Segue", &text.GoTextFace{Source: g.font, Size: 80}, &words)
 }
 
-// concert plays every sound until it has been heard, and leaves a loop of each
+// heard is more than twice the length of a beep, which must loop to get there.
+const heard = 700 * time.Millisecond
+
+// concert plays every sound for a while, and leaves a loop of each
 // running: one tied to the visit, and one only to the clip.
 func (g *gallery) concert(c *handlers.Context) error {
 	for _, path := range c.Assets.Paths() {
@@ -57,8 +59,7 @@ func (g *gallery) concert(c *handlers.Context) error {
 		if err != nil {
 			return err
 		}
-		c.WaitUntil(func() bool { return player.Position() > 100*time.Millisecond || !player.IsPlaying() })
-		heard := player.Position() > 100*time.Millisecond
+		c.WaitUntil(func() bool { return player.Position() > heard || !player.IsPlaying() })
 		player.PauseAndStopReading()
 
 		clip, err := asset.Get[*sound.Clip](c.Assets, path)
@@ -74,10 +75,8 @@ func (g *gallery) concert(c *handlers.Context) error {
 		if err != nil {
 			return err
 		}
-		if strings.Contains(path, "beep") {
-			c.WaitUntil(func() bool { return tied.Position() > 2*clip.Duration() })
-		}
-		log.Printf("%s: heard %v, looping %v", path, heard, tied.IsPlaying() && free.IsPlaying())
+		c.WaitUntil(func() bool { return tied.Position() > heard })
+		log.Printf("%s: looping %v", path, tied.IsPlaying() && free.IsPlaying())
 		g.loops = append(g.loops, free, tied)
 	}
 	return nil

@@ -49,8 +49,9 @@ func run() error {
 	opts := ebitenscene.Options{Styles: map[string]ebitenscene.Style{"drop": drop}}
 	first := flag.String("first", "red", "the first scene")
 	loading := flag.String("loading", "", "the loading screen: text, themed or custom")
+	sameThread := flag.Bool("same-thread", false, "run the hooks on the engine's thread")
 	withSound := flag.Bool("sound", false, "load and play sounds")
-	flag.BoolVar(&opts.Engine.SingleThread, "single-thread", false, "run the engine and the hooks on one thread")
+	flag.BoolVar(&opts.Engine.SingleThread, "single-thread", false, "run the engine on one thread")
 	flag.BoolVar(&opts.OwnClosing, "own-closing", false, "ignore the close button")
 	flag.IntVar(&opts.Width, "width", 0, "of the screen")
 	flag.IntVar(&opts.Height, "height", 0, "of the screen")
@@ -59,7 +60,7 @@ func run() error {
 
 	m, err := transition.New(transition.Config{
 		Scenes: scenes(), FS: files(), Keep: []string{"mono.ttf"}, Policy: transition.Replace, Timeout: -1,
-		Tasks: coro.Options{SameThread: opts.Engine.SingleThread},
+		Tasks: coro.Options{SameThread: *sameThread},
 	})
 	if err != nil {
 		return err

@@ -1,5 +1,5 @@
-// Package tones holds sound files for tests. Each is a 440 Hz sine, mono at
-// 22,050 Hz, encoded from [WAV] with "lame -t -b 16 --resample 22.05" or
+// Package tones holds sound files for tests. Each is a 440 Hz sine in mono,
+// encoded from [WAV] with "lame -t -b 32 --resample 44.1" or
 // "oggenc -q -1".
 package tones
 

@@ -1,0 +1,142 @@
+package ebitenscene_test
+
+import (
+	"bytes"
+	"context"
+	"image"
+	"image/color"
+	"image/color/palette"
+	"image/draw"
+	"image/gif"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"math/rand/v2"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/text/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/image/font/gofont/gomono"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/ebitenscene"
+	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/transition"
+)
+
+const shader = "//kage:unit pixels\npackage main\n\nfunc Fragment() vec4 { return vec4(1) }\n"
+
+// noise fills img with seeded colours of every opacity, and encodes it.
+func noise(t *testing.T, img draw.Image, encode func(io.Writer, image.Image) error) []byte {
+	t.Helper()
+	random := rand.New(rand.NewPCG(1, 2))
+	for y := range img.Bounds().Dy() {
+		for x := range img.Bounds().Dx() {
+			c := random.Uint32()
+			img.Set(x, y, color.NRGBA{byte(c), byte(c >> 8), byte(c >> 16), byte(c >> 24)})
+		}
+	}
+	var content bytes.Buffer
+	require.NoError(t, encode(&content, img))
+	return content.Bytes()
+}
+
+func load(t *testing.T, path string, content []byte) (any, error) {
+	t.Helper()
+	cache := asset.New(fstest.MapFS{path: {Data: content}}, asset.Options{Workers: asset.Inline})
+	t.Cleanup(func() { assert.NoError(t, cache.Close()) })
+	ebitenscene.RegisterLoaders(cache)
+	scope := cache.NewScope("test")
+	for batch := scope.Load(path); !batch.Finished(); {
+		cache.Update(time.Second)
+	}
+	return asset.Get[any](scope, path)
+}
+
+func TestFilesLoadAsEngineTypes(t *testing.T) {
+	picture := noise(t, image.NewNRGBA(image.Rect(0, 0, 3, 2)), png.Encode)
+	for path, tt := range map[string]struct {
+		content []byte
+		want    any
+	}{
+		"a.PNG":        {picture, &ebiten.Image{}},
+		"misnamed.jpg": {picture, &ebiten.Image{}},
+		"a.ttf":        {gomono.TTF, &text.GoTextFaceSource{}},
+		"a.ttc":        {gomono.TTF, []*text.GoTextFaceSource{}},
+		"a.kage":       {[]byte(shader), &ebiten.Shader{}},
+		"windows.kage": {bytes.ReplaceAll([]byte("\ufeff"+shader), []byte("\n"), []byte("\r\n")), &ebiten.Shader{}},
+		"a.ogg":        {[]byte("sound is not registered"), []byte{}},
+	} {
+		t.Run(path, func(t *testing.T) {
+			value, err := load(t, path, tt.content)
+			require.NoError(t, err)
+			assert.IsType(t, tt.want, value)
+		})
+	}
+}
+
+func TestABadFileIsAnErrorThatNamesIt(t *testing.T) {
+	picture := noise(t, image.NewNRGBA(image.Rect(0, 0, 40, 40)), png.Encode)
+	for path, tt := range map[string]struct{ content, want string }{
+		"page.png":  {"<html>", "holds HTML"},
+		"empty.png": {"", "the file is empty"},
+		"cut.png":   {string(picture[:len(picture)/2]), "png: "},
+		"vast.gif":  {"GIF89a\xff\xff\xff\xff\x00\x00\x00", "65535 by 65535"},
+		"page.ttf":  {"<html>", "not a TrueType or OpenType font"},
+		"cut.otf":   {string(gomono.TTF[:300]), "not a TrueType or OpenType font"},
+		"page.ttc":  {"<html>", "not a TrueType or OpenType collection"},
+		"typo.kage": {"package main\n\nfunc Fragment() vec4 { return colur }", "colur"},
+	} {
+		t.Run(path, func(t *testing.T) {
+			_, err := load(t, path, []byte(tt.content))
+			assert.ErrorContains(t, err, path)
+			assert.ErrorContains(t, err, tt.want)
+		})
+	}
+}
+
+func TestImagesArePremultipliedOnTheWorker(t *testing.T) {
+	r := image.Rect(0, 0, 21, 37)
+	for name, content := range map[string][]byte{
+		"alpha":    noise(t, image.NewNRGBA(r), png.Encode),
+		"16 bits":  noise(t, image.NewNRGBA64(r), png.Encode),
+		"grey":     noise(t, image.NewGray(r), png.Encode),
+		"paletted": noise(t, image.NewPaletted(r, palette.Plan9), png.Encode),
+		"jpeg":     noise(t, image.NewRGBA(r), func(w io.Writer, m image.Image) error { return jpeg.Encode(w, m, nil) }),
+		"gif":      noise(t, image.NewRGBA(r), func(w io.Writer, m image.Image) error { return gif.Encode(w, m, nil) }),
+	} {
+		t.Run(name, func(t *testing.T) {
+			plain, _, err := image.Decode(bytes.NewReader(content))
+			require.NoError(t, err)
+			want := image.NewRGBA(r)
+			draw.Draw(want, r, plain, image.Point{}, draw.Src)
+
+			got, err := ebitenscene.ImageLoader().Decode(t.Context(), asset.File{Data: content})
+			require.NoError(t, err)
+			assert.Equal(t, want, got)
+		})
+	}
+}
+
+func TestAnUnwantedImageStopsDecoding(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	content := noise(t, image.NewNRGBA(image.Rect(0, 0, 8, 8)), png.Encode)
+	_, err := ebitenscene.ImageLoader().Decode(ctx, asset.File{Data: content})
+	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func TestOwnLoadersAreLeftAlone(t *testing.T) {
+	files := fstest.MapFS{"a.png": {Data: noise(t, image.NewNRGBA(image.Rect(0, 0, 2, 2)), png.Encode)}}
+	for own, want := range map[bool]any{true: &image.NRGBA{}, false: &ebiten.Image{}} {
+		r := newRig(t, transition.Config{FS: files, Scenes: []data.Scene{{Name: "a", Map: "a.png"}}},
+			ebitenscene.Options{OwnLoaders: own}, handlers.Base{})
+		require.NoError(t, r.play(5))
+		assert.IsType(t, want, r.m.Live()[0].Map)
+	}
+}
