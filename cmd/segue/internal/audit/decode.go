@@ -32,15 +32,15 @@ const maxWorkers = 8
 type decoder struct {
 	cache  *store.Cache
 	kept   *store.Scope
-	files  *guardedFS
+	files  *standIns
 	isMap  map[string]bool
-	faults sync.Map // the first error of each path
+	faults sync.Map // the first store.Span with an error, by path
 	wake   chan struct{}
 }
 
 // decode adds a problem to inv for each of its files that does not decode.
 func decode(inv *inventory, scenes []data.Scene) error {
-	d := &decoder{files: &guardedFS{fsys: inv.project.FS}, isMap: map[string]bool{}, wake: make(chan struct{}, 1)}
+	d := &decoder{files: &standIns{fsys: inv.project.FS}, isMap: map[string]bool{}, wake: make(chan struct{}, 1)}
 	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
 	m, err := loaderFor(inv.project, scenes, d.files, workers)
 	if err != nil {
@@ -51,7 +51,7 @@ func decode(inv *inventory, scenes []data.Scene) error {
 	d.kept = d.cache.NewScope("kept")
 	defer d.cache.Observe(d.observe)()
 	for path := range inv.faulty {
-		d.files.refuse(path)
+		d.replace(path)
 	}
 	for _, s := range scenes {
 		d.isMap[s.Map] = true
@@ -62,7 +62,7 @@ func decode(inv *inventory, scenes []data.Scene) error {
 	}
 	for _, path := range paths {
 		if fault, ok := d.faults.Load(path); ok {
-			inv.reportBroken(path, fault.(error))
+			inv.reportBroken(path, fault.(store.Span).Err)
 		}
 	}
 	return m.Close()
@@ -111,7 +111,7 @@ func decodeBounds(_ context.Context, f asset.File) (any, error) {
 // observe notes the faults that a survey cannot find.
 func (d *decoder) observe(s store.Span) {
 	if s.Err != nil && s.Phase != store.Probe && !errors.Is(s.Err, context.Canceled) {
-		d.faults.LoadOrStore(s.Path, s.Err)
+		d.faults.LoadOrStore(s.Path, s)
 	}
 	select {
 	case d.wake <- struct{}{}:
@@ -119,20 +119,39 @@ func (d *decoder) observe(s store.Span) {
 	}
 }
 
+// load tries some files together, and then alone those that only failed for
+// the fault of another, which by then has a stand-in.
 func (d *decoder) load(paths []string) {
+	for _, path := range d.try(paths) {
+		if len(d.try([]string{path})) > 0 {
+			d.replace(path)
+		}
+	}
+}
+
+// try returns the files that failed with no fault of their own.
+func (d *decoder) try(paths []string) (blameless []string) {
 	scope := d.cache.NewScope("window")
 	d.await(scope.Load(store.Request{Files: paths}))
-	var shared []string
+	var shared, broken []string
 	for _, path := range paths {
 		value, err := scope.Get(path)
-		if err != nil {
-			d.files.refuse(path)
-		}
 		switch value := value.(type) {
 		case image.Rectangle, *tiled.Tileset, *tiled.Template:
 			shared = append(shared, path)
 		case []byte:
 			d.checkJSONMap(path, value)
+		}
+		if err == nil {
+			continue
+		}
+		// Finish joins a file to its dependencies, and a stand-in can make that fail.
+		if fault, ok := d.faults.Load(path); ok &&
+			(fault.(store.Span).Phase == store.Decode || !slices.ContainsFunc(scope.Paths(), d.files.has)) {
+			broken = append(broken, path)
+		} else {
+			d.faults.Delete(path)
+			blameless = append(blameless, path)
 		}
 	}
 	d.await(d.kept.Load(store.Request{Files: shared}))
@@ -140,6 +159,17 @@ func (d *decoder) load(paths []string) {
 	for d.cache.Step() {
 		continue
 	}
+	for _, path := range broken {
+		d.replace(path)
+	}
+	return blameless
+}
+
+// replace puts a stand-in in the place of a file that is known to fail. So it
+// is not tried again for each map that needs it, and those maps are decoded.
+func (d *decoder) replace(path string) {
+	d.files.add(path)
+	d.cache.Bind(path, leafLoader())
 }
 
 // checkJSONMap catches a map that is too damaged to be known for one of Tiled's.
@@ -149,9 +179,9 @@ func (d *decoder) checkJSONMap(path string, content []byte) {
 	}
 	text, fault := textfile.Decode(content)
 	if fault != nil {
-		d.faults.Store(path, fault)
+		d.faults.Store(path, store.Span{Err: fault})
 	} else if err := json.Unmarshal([]byte(text), new(json.RawMessage)); err != nil {
-		d.faults.Store(path, fmt.Errorf("the map is not valid JSON: %w", err))
+		d.faults.Store(path, store.Span{Err: fmt.Errorf("the map is not valid JSON: %w", err)})
 	}
 }
 
@@ -164,23 +194,4 @@ func (d *decoder) await(batch *store.Batch) {
 			}
 		}
 	}
-}
-
-// guardedFS refuses the files that are known to fail. The cache remembers no
-// failure, and would try such a file again for each map that needs it.
-type guardedFS struct {
-	fsys    fs.FS
-	refused sync.Map
-}
-
-func (g *guardedFS) refuse(name string) { g.refused.Store(name, true) }
-
-func (g *guardedFS) Open(name string) (fs.File, error) { return g.fsys.Open(name) }
-
-// Stat is the cache's first call for any file.
-func (g *guardedFS) Stat(name string) (fs.FileInfo, error) {
-	if _, refused := g.refused.Load(name); refused {
-		return nil, &fs.PathError{Op: "stat", Path: name, Err: fs.ErrInvalid}
-	}
-	return fs.Stat(g.fsys, name)
 }

@@ -17,7 +17,6 @@ import (
 type inventory struct {
 	project  *project.Project
 	cache    *store.Cache
-	leaf     *store.Loader // has no Deps, so a survey stops at the files bound to it
 	spelling spelling
 
 	found    map[string]origin       // the files that exist, by path
@@ -58,7 +57,6 @@ func resolve(p *project.Project, scenes []data.Scene) (*inventory, error) {
 	}
 	inv := &inventory{
 		project: p, cache: *seam.Of(m.Assets()), spelling: spelling{fsys: p.FS},
-		leaf:  &store.Loader{Decode: func(context.Context, string, []byte) (any, error) { return nil, errors.ErrUnsupported }},
 		found: map[string]origin{}, faulty: map[string]bool{}, meant: map[string]bool{},
 		absent: map[declaration][]error{}, reported: map[project.Problem]bool{},
 	}
@@ -70,6 +68,11 @@ func resolve(p *project.Project, scenes []data.Scene) (*inventory, error) {
 		}
 	}
 	return inv, m.Close()
+}
+
+// leafLoader has no Deps, so a survey stops at a file that is bound to it.
+func leafLoader() *store.Loader {
+	return &store.Loader{Decode: func(context.Context, string, []byte) (any, error) { return struct{}{}, nil }}
 }
 
 // add surveys a declaration the first time it is seen. A missing file is
@@ -93,7 +96,7 @@ func (inv *inventory) add(o origin) {
 	for path := range survey.Sizes {
 		if _, seen := inv.found[path]; !seen {
 			inv.found[path] = o
-			inv.cache.Bind(path, inv.leaf)
+			inv.cache.Bind(path, leafLoader())
 		}
 	}
 	inv.absent[o.declaration] = nil
@@ -101,7 +104,7 @@ func (inv *inventory) add(o origin) {
 		path, missing := pathError(err).Path, errors.Is(err, fs.ErrNotExist)
 		if !missing {
 			inv.unread = true
-			inv.cache.Bind(path, inv.leaf)
+			inv.cache.Bind(path, leafLoader())
 		} else if path == o.path {
 			inv.absent[o.declaration] = append(inv.absent[o.declaration], err)
 		}

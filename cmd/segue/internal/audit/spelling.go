@@ -15,7 +15,8 @@ type spelling struct {
 }
 
 // of returns name as it is stored, or "" if there is no such file in any letter
-// case. Of a pattern it looks up the directories before the first wildcard.
+// case. For a pattern it returns a match or, if a directory has a wildcard, the
+// pattern with the directories before that one as they are stored.
 func (s *spelling) of(name string) string {
 	stored := "."
 	for rest := name; rest != ""; {
@@ -25,15 +26,31 @@ func (s *spelling) of(name string) string {
 		if !ok {
 			match, ok = names[strings.ToLower(element)]
 		}
-		switch {
-		case !ok && fspath.IsPattern(element):
-			return path.Join(stored, rest)
-		case !ok:
+		if !ok && fspath.IsPattern(element) {
+			if after != "" {
+				return path.Join(stored, rest)
+			}
+			match = firstMatch(element, names)
+			if path.Dir(name) == stored && fspath.MatchElement(element, match) {
+				return "" // it matches as it is, but only a directory
+			}
+		}
+		if match == "" {
 			return ""
 		}
 		stored, rest = path.Join(stored, match), after
 	}
 	return stored
+}
+
+func firstMatch(pattern string, names map[string]string) (first string) {
+	pattern = strings.ToLower(pattern)
+	for name, stored := range names {
+		if (first == "" || stored < first) && fspath.MatchElement(pattern, name) {
+			first = stored
+		}
+	}
+	return first
 }
 
 func (s *spelling) list(dir string) map[string]string {

@@ -122,7 +122,7 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	ok := failure == nil && saveErr == nil && !result.Interrupted
 	err = c.write(cmd, runResult{newVerdict(ok, problems), result}, runText(result))
-	if !c.json {
+	if !c.json && len(problems) > 0 {
 		fmt.Fprint(cmd.ErrOrStderr(), lines(problems))
 	}
 	switch err = errors.Join(err, saveErr); {
