@@ -19,6 +19,7 @@ import (
 
 	"github.com/segue/segue/examples/adventure/view"
 	"github.com/segue/segue/internal/e2e"
+	"github.com/segue/segue/tracker"
 )
 
 // Colours of the art.
@@ -83,11 +84,11 @@ func TestPlayInTheBrowser(t *testing.T) {
 	})
 }
 
-func TestTrackerPanelIsOnLoopback(t *testing.T) {
+func TestTrackerServesOnLoopbackAndBlamesNoTaskOrAsset(t *testing.T) {
 	app := e2e.StartDesktop(t, e2e.Build(t, "."), "-v", "-tracker", "-port=0")
 	_, url, _ := strings.Cut(app.WaitLine("tracker: http"), "tracker: ")
 	require.Regexp(t, `^http://127\.0\.0\.1:\d+/$`, url)
-	app.WaitLine("live: [title]")
+	play(t, app)
 
 	response, err := http.Get(url)
 	require.NoError(t, err)
@@ -100,6 +101,12 @@ func TestTrackerPanelIsOnLoopback(t *testing.T) {
 	app.CloseWindow()
 	assert.Zero(t, app.Wait())
 	assert.Regexp(t, `tracker: \d+ findings`, app.Text())
+	// The other two problems time a single frame, which a busy machine can stretch.
+	for _, problem := range []tracker.Problem{
+		tracker.YieldsTooOften, tracker.TotalTooHigh, tracker.NeverEnds, tracker.NestedTooDeep, tracker.AssetReloaded,
+	} {
+		assert.NotContains(t, app.Text(), "finding: "+string(problem))
+	}
 }
 
 // play goes through every scene. Each walk ends at a door or an obstacle, so it
@@ -119,7 +126,7 @@ func play(t *testing.T, app e2e.App) {
 	app.WaitScreen("a gem found in the cave", func(s e2e.Screen) bool { return share(s, messageBox, panel) > 0.5 })
 	app.KeyUp("ArrowUp")
 	app.WaitScreen("a dark cave with a lit middle, and a HUD that keeps its colours", func(s e2e.Screen) bool {
-		return e2e.Near(s.At(2, 100), color.Black, 64) && share(s, image.Rect(100, 40, 300, 160), gold) > 0 && share(s, hudBox, panel) > 0.5
+		return e2e.Near(s.At(2, 222), color.Black, 40) && share(s, image.Rect(100, 40, 300, 160), gold) > 0 && share(s, hudBox, panel) > 0.5
 	})
 
 	app.Press("Escape")

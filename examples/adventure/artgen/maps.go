@@ -59,7 +59,7 @@ func town() plan {
 
 // cave's letters: # rock, ~ water, and a comma for moss.
 func cave() plan {
-	gems := row("gem", 200, 234, 52, 268, 352, 280, 84, 88, 300, 84)
+	gems := row("gem", 200, 242, 52, 268, 352, 280, 84, 88, 300, 84)
 	for i := range gems {
 		gems[i].class = "gem"
 	}
@@ -101,7 +101,7 @@ func cave() plan {
 			row("boulder", 250, 236, 72, 276, 342, 132), row("barrel", 230, 318),
 		),
 		zones: []object{
-			{name: "start", x: 200, y: 318},
+			{name: "start", x: 200, y: 312},
 			{class: "door", name: "to town", x: 200, y: 352, w: 32, h: 10, properties: []string{"scene", "town", "arrive", "cave mouth"}},
 		},
 	}

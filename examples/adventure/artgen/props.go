@@ -210,7 +210,7 @@ func glow() canvas {
 	c := newCanvas(56, 56)
 	c.oval(28, 28, 28, 28, func(u, v float64) paint {
 		band := math.Ceil(4 * (1 - math.Hypot(u, v)))
-		return alpha(gold[1], uint8(6*band+3*band*band))
+		return alpha(gold[1], uint8(14*band+2*band*band))
 	})
 	return c
 }

@@ -14,8 +14,9 @@ import (
 	"github.com/segue/segue/examples/adventure/assets"
 	"github.com/segue/segue/examples/adventure/game"
 	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/tracker"
 	"github.com/segue/segue/transition"
-	. "github.com/segue/segue/transition/transitiontest" //nolint:revive,staticcheck // rows read better
+	. "github.com/segue/segue/transition/transitiontest" //nolint:revive // rows read better
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -56,6 +57,22 @@ func press(in game.Input) Action { return hold(in, 1) }
 
 func start() Action {
 	return On("title", func(_ testing.TB, h *game.Title) { h.Input = script(confirm, 1) })
+}
+
+// tour begins to steer the hero to each pair of coordinates in turn.
+func tour(scene string, xy ...float64) Action {
+	return On(scene, func(_ testing.TB, l *game.Level) {
+		towards := func(distance float64) int { return max(-1, min(int(distance), 1)) }
+		rest := xy
+		l.Input = func() game.Input {
+			for ; len(rest) > 0; rest = rest[2:] {
+				if in := (game.Input{X: towards(rest[0] - l.Hero.X), Y: towards(rest[1] - l.Hero.Y)}); in != (game.Input{}) {
+					return in
+				}
+			}
+			return game.Input{}
+		}
+	})
 }
 
 func put(scene string, x, y float64) Action {
@@ -107,6 +124,22 @@ func TestEveryJourneySurvivesEveryFault(t *testing.T) {
 	Explore(t, g, journeys())
 }
 
+func TestTrackerFindsNothing(t *testing.T) {
+	for _, journey := range journeys() {
+		var watch *tracker.Tracker
+		g := adventure(t)
+		setup := g.Setup
+		g.Setup = func(m *transition.Manager) error {
+			watch = tracker.Attach(m, tracker.Options{Thresholds: tracker.Thresholds{Lingering: 1, YieldsPerFrame: 0.9}})
+			return setup(m)
+		}
+		journey.Do = append(journey.Do, Wait(2*time.Minute))
+		Run(t, g, []Case{journey})
+		assert.NotEmpty(t, watch.Snapshot().Transitions, journey.Name)
+		assert.Empty(t, watch.Findings(), journey.Name)
+	}
+}
+
 func TestLoading(t *testing.T) {
 	Run(t, adventure(t), []Case{
 		{Name: "the cave is prefetched in town", From: "title",
@@ -145,9 +178,12 @@ func TestRules(t *testing.T) {
 			Change("town"), Change("cave"), put("cave", 200, 234), wantHUD("Glimmerdeep", 1, "")}},
 		{Name: "a new game starts afresh", From: "cave", Do: Do{
 			put("cave", 200, 234), press(menu), press(down), press(confirm), start(), wantHUD("Millbrook", 0, "")}},
-		{Name: "five gems win", From: "cave", Do: Do{
-			put("cave", 200, 234), put("cave", 52, 268), put("cave", 352, 280), put("cave", 84, 88), put("cave", 300, 84),
-			wantHUD("Glimmerdeep", game.AllGems, "That is all of them. Millbrook will shine tonight!")}},
+		{Name: "every gem can be reached on foot", From: "cave", Do: Do{
+			tour("cave", 200, 234, 200, 280, 290, 280, 352, 280, 290, 280, 200, 280, 200, 236, 52, 236, 52, 268,
+				52, 236, 84, 236, 84, 88, 84, 136, 308, 136, 300, 84),
+			Wait(16 * time.Second), wantHUD("Glimmerdeep", game.AllGems, "That is all of them. Millbrook will shine tonight!")}},
+		{Name: "the hero comes through a door facing the same way", From: "town", Do: Do{hold(up, 64), Wait(2 * time.Second),
+			On("cave", func(t testing.TB, l *game.Level) { assert.Equal(t, game.Up, l.Hero.Facing) })}},
 		{Name: "only the cave needs the lantern", From: "cave", Do: Do{lantern("cave", true), Change("town"), lantern("town", false)}},
 	})
 }

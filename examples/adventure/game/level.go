@@ -42,7 +42,7 @@ func (l *Level) OnEnter(c *handlers.Context) (err error) {
 	if start == nil {
 		return fmt.Errorf("%s has no object named %q to arrive at", l.Map.Path, arrive)
 	}
-	l.Hero = Hero{Point: l.Map.TopLeft(start)}
+	l.Hero = Hero{Point: l.Map.TopLeft(start), Facing: l.left[c.Data.From.Name].Facing}
 	if hero, ok := l.left[c.Scene.Name]; ok && c.Data.Cause != nil {
 		l.Hero = Hero{Point: hero.Point} // a change has failed: back to where it began
 	}
@@ -92,7 +92,7 @@ func (l *Level) OnUpdate(v *handlers.Visit, dt time.Duration) (err error) {
 	return err
 }
 
-// OnExit notes where the hero stands, in case the level has to come back.
+// OnExit notes how the hero stands, for the next level or for a way back.
 func (l *Level) OnExit(c *handlers.Context) error {
 	l.left[c.Scene.Name] = l.Hero
 	return nil

@@ -22,7 +22,7 @@ func (t title) OnDraw(v *handlers.Visit, screen *ebiten.Image) {
 	screen.DrawImage(picture(v, "title/hills.png"), nil)
 	for i := range 14 { // fireflies
 		if phase := seconds + 2.4*float64(i); math.Sin(1.3*phase) > -0.3 {
-			p.rect(30*i+int(14*math.Sin(phase/2)), 186+int(12*math.Cos(phase/3)), 1, 1, gold)
+			p.rect(30*i+int(14*math.Sin(phase/2)), 176+int(9*math.Cos(phase/3)), 1, 1, gold)
 		}
 	}
 	logo := picture(v, "title/logo.png")
