@@ -84,8 +84,16 @@ func covers() []play {
 		}},
 		{name: "a themed loading screen with a kept font", flags: []string{"-loading=themed"}, moves: []move{
 			{step: "go:slow", spots: []spot{{0, 0, rgb(0xf4ecd8)}, {0.01, 0.5, rgb(0xf4ecd8)}}, check: func(s e2e.Screen) bool {
+				for y := 0.4; y < 0.6; y += 0.002 { // the long line has shrunk to leave a margin
+					if s.Pixel(0.047, y) != rgb(0xf4ecd8) || s.Pixel(0.953, y) != rgb(0xf4ecd8) {
+						return false
+					}
+				}
 				return shows(rgb(0xd05020), 150)(s) && shows(rgb(0x606060), 50)(s)
 			}},
+		}},
+		{name: "the loading screen fits a pixel-art screen", flags: []string{"-loading=text", "-width=320", "-height=240"}, moves: []move{
+			{step: "go:slow", check: shows(nightAccent, 150)},
 		}},
 		{name: "a replaced loading screen gets the styles", flags: []string{"-loading=custom"}, moves: []move{
 			{step: "rise:iris", spots: []spot{{0.5, 0.5, red}, {0, 1, yellow}}},
@@ -109,6 +117,10 @@ func environments() []play {
 		goTo("plain", spot{0.5, 0.7, white}, spot{0, 0, black}),
 		{step: "add:storm", spots: []spot{{0.5, 0.7, rgb(0x7f7f7f)}, {0.05, 0.95, white}}},
 		{step: "remove:storm", spots: []spot{{0.5, 0.7, white}}},
+		{step: "add:lantern", lines: []string{"entering lantern"}}, // it never ends, so its light must not show
+		{resize: image.Pt(500, 400), spots: []spot{{0.9, 0.7, white}, {0, 0, black}}},
+		{step: "no-clear"},
+		goTo("meadow", spot{0, 0.7, rgb(0x00ff80)}, spot{0, 0, green}, spot{1, 0, cyan}),
 	}}}
 }
 

@@ -41,13 +41,9 @@ func (l *label) render(s string, size, width, height float32, status transition.
 	}
 	if want := (lettering{s, size, width, height}); want != l.shown {
 		l.shown = want
-		face := &text.GoTextFace{Source: l.source, Size: float64(size)}
-		w, h := text.Measure(s, face, lineSpacing*face.Size)
-		shrink := min(1, float64(width)/max(1, w), float64(height)/max(1, h))
-		face.Size *= shrink
-
+		face, w, h := l.fit(want)
 		margin := math.Ceil(face.Size / 4) // for glyphs that overhang
-		img := l.layer.fit(image.Rect(0, 0, int(w*shrink+2*margin)+1, int(h*shrink)+2))
+		img := l.layer.fit(image.Rect(0, 0, int(min(w, float64(width))+2*margin)+1, int(min(h, float64(height)))+2))
 		img.Clear()
 		op := &text.DrawOptions{}
 		op.LineSpacing, op.PrimaryAlign = lineSpacing*face.Size, text.AlignCenter
@@ -55,6 +51,20 @@ func (l *label) render(s string, size, width, height float32, status transition.
 		text.Draw(img, s, face, op)
 	}
 	return l.layer.image
+}
+
+// fit returns the largest face in which the text fits, and the text's size. It
+// tries whole sizes only: in between, widths do not scale in proportion.
+func (l *label) fit(want lettering) (face *text.GoTextFace, w, h float64) {
+	face = &text.GoTextFace{Source: l.source, Size: float64(round(want.size))}
+	for {
+		w, h = text.Measure(want.text, face, lineSpacing*face.Size)
+		room := min(float64(want.width)/max(1, w), float64(want.height)/max(1, h))
+		if room >= 1 || face.Size <= 1 {
+			return face, w, h
+		}
+		face.Size = max(1, math.Floor(face.Size*room))
+	}
 }
 
 // findFont reports whether the font is ready.

@@ -9,6 +9,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
 
 	"github.com/segue/segue/asset"
+	"github.com/segue/segue/internal/textfile"
 )
 
 // RegisterLoaders makes c load these files as these types:
@@ -49,7 +50,11 @@ func decodeFonts(_ context.Context, f asset.File) (any, error) {
 // decodeShader compiles Kage, which needs no GPU: the engine hands the result
 // to the driver when it is first drawn with.
 func decodeShader(_ context.Context, f asset.File) (any, error) {
-	shader, err := ebiten.NewShader(bytes.TrimPrefix(f.Data, []byte("\ufeff")))
+	source, fault := textfile.Decode(f.Data)
+	if fault != nil {
+		return nil, fault
+	}
+	shader, err := ebiten.NewShader([]byte(source))
 	if err != nil {
 		return nil, fmt.Errorf("not a valid Kage shader: %w", err)
 	}

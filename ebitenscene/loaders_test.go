@@ -12,6 +12,7 @@ import (
 	"image/png"
 	"io"
 	"math/rand/v2"
+	"reflect"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -70,6 +71,7 @@ func TestFilesLoadAsEngineTypes(t *testing.T) {
 		"a.ttc":        {gomono.TTF, []*text.GoTextFaceSource{}},
 		"a.kage":       {[]byte(shader), &ebiten.Shader{}},
 		"windows.kage": {bytes.ReplaceAll([]byte("\ufeff"+shader), []byte("\n"), []byte("\r\n")), &ebiten.Shader{}},
+		"old-mac.kage": {bytes.ReplaceAll([]byte(shader), []byte("\n"), []byte("\r")), &ebiten.Shader{}},
 		"a.ogg":        {[]byte("sound is not registered"), []byte{}},
 	} {
 		t.Run(path, func(t *testing.T) {
@@ -120,6 +122,19 @@ func TestImagesArePremultipliedOnTheWorker(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, want, got)
 		})
+	}
+}
+
+// Ebitengine does not tell where an image lives, so this looks inside it.
+func TestOnlyLargeImagesAreKeptOutOfTheAtlas(t *testing.T) {
+	kind := func(img any) int64 {
+		return reflect.ValueOf(img).Elem().FieldByName("image").Elem().FieldByName("imageType").Int()
+	}
+	unmanaged := kind(ebiten.NewImageWithOptions(image.Rect(0, 0, 1, 1), &ebiten.NewImageOptions{Unmanaged: true}))
+	for size, want := range map[image.Point]bool{{16, 16}: false, {256, 256}: false, {1024, 16}: false, {257, 256}: true} {
+		img, err := load(t, "a.png", noise(t, image.NewGray(image.Rectangle{Max: size}), png.Encode))
+		require.NoError(t, err)
+		assert.Equal(t, want, kind(img) == unmanaged, size)
 	}
 }
 

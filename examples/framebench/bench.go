@@ -50,6 +50,9 @@ func newBench(files *levelFiles, rounds int, trials ...*trial) *bench {
 func (b *bench) Layout(int, int) (width, height int) { return screenWidth, screenHeight }
 
 func (b *bench) Update() error {
+	if ebiten.IsWindowBeingClosed() {
+		return ebiten.Termination
+	}
 	t := b.pending[0]
 	if b.round != nil && b.settled >= settleFrames {
 		b.round.reads = b.files.takeReads()

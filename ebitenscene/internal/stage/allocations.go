@@ -10,8 +10,6 @@ import (
 	"github.com/segue/segue/coro"
 )
 
-var control *[64]byte
-
 // reportAllocations prints the functions of Segue that allocate over some
 // frames. The engine allocates too, so a plain count would not tell. This one
 // allocates on purpose, to show that the profile works.
@@ -20,7 +18,7 @@ func reportAllocations(co *coro.Co) error {
 	co.WaitFrames(45) // buffers grow, and the loading screen appears
 	before := allocations()
 	co.WaitFrames(30)
-	control = new([64]byte)
+	log.Printf("control %p", new([64]byte))
 	var culprits []string
 	for function, n := range allocations() {
 		if n > before[function] {

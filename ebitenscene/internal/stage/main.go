@@ -114,6 +114,8 @@ func (s *stage) take(step string) (err error) {
 		half.Out, half.Style = time.Hour, arg
 		half.MinHold = 50 * time.Millisecond
 		_, err = s.m.Change("blue", transition.WithFade(half))
+	case "no-clear":
+		ebiten.SetScreenClearedEveryFrame(false)
 	case "scroll":
 		s.scroll = 0.25
 	case "close":

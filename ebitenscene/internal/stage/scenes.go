@@ -6,6 +6,7 @@ import (
 	"errors"
 	"image"
 	"image/color"
+	"log"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -32,6 +33,7 @@ func scenes() []data.Scene {
 		{Name: "meadow", Type: "floor", Environment: "meadow.json"},
 		{Name: "baked", Type: "floor", Environment: "baked.json"},
 		{Name: "plain", Type: "floor"},
+		{Name: "lantern", Type: "slow", Environment: "cave.json"},
 		{Name: "storm", Environment: "storm.json"},
 		{Name: "hud", Type: "panel", Persistent: true, Props: map[string]any{"x": 0.0}},
 		{Name: "pause", Type: "panel", Modal: true, Props: map[string]any{"x": 0.3}},
@@ -46,6 +48,7 @@ func (s *stage) register() error {
 			Draw:  func(v *handlers.Visit, screen *ebiten.Image) { screen.Fill(v.Scene.Props["colour"].(color.Color)) },
 		}),
 		r.Register("slow", handlers.Funcs{Enter: func(c *handlers.Context) error {
+			log.Print("entering ", c.Scene.Name)
 			c.WaitUntil(func() bool { return false })
 			return nil
 		}}),
