@@ -75,7 +75,7 @@ func (f *frame) parts() []part {
 		add(c.Kind, c.Name, c.Time)
 	}
 	if rest > 0 {
-		add("update", "OnUpdate and the rest of Update", rest)
+		add("update", "the rest of Update", rest)
 	}
 	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(b.Time, a.Time) })
 	return parts

@@ -106,7 +106,10 @@ func (r *recorder) Started(s corolink.Start) corolink.Record {
 
 // FrameBegan implements corolink.Observer.
 func (r *recorder) FrameBegan(f corolink.Frame) {
-	wall := time.Now()
+	var wall time.Time
+	if r.manager != nil {
+		wall = time.Now()
+	}
 	at := r.enter(f.Began)
 	defer r.mu.Unlock()
 	r.inFrame = true
@@ -114,7 +117,9 @@ func (r *recorder) FrameBegan(f corolink.Frame) {
 		r.judgeFrame()
 	}
 	r.frame.begin(f.Number, at)
-	r.thresholds = r.asked.settled(f.Budget)
+	if r.frame.seen == 1 { // only a frame tells the budget
+		r.thresholds = r.asked.settled(f.Budget)
+	}
 	r.played += f.Delta
 	r.assets.wall, r.assets.at = wall, at
 	r.seconds.open.Frames++

@@ -84,8 +84,7 @@ func (r *recorder) bookBatch() {
 func awaitedName(a corolink.Awaitable) string {
 	switch a := a.(type) {
 	case *coro.Task:
-		name := a.Name()
-		return name[:min(len(name), maxName)] // clip would allocate
+		return clip(a.Name(), maxName)
 	case *asset.Batch:
 		return "assets"
 	case *transition.Ticket:

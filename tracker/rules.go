@@ -95,7 +95,9 @@ func (r *recorder) foundSlowFrame(f Frame, dearest part) {
 	switch {
 	case dearest.dearest != nil:
 		culprit = &dearest.dearest.identity
-	case dearest.Kind != "update":
+	case dearest.Kind == "update":
+		share = "OnUpdate, subscribers and inline loads"
+	default:
 		share = "its " + dearest.Kind
 	}
 	if dearest.Count > 1 {

@@ -65,6 +65,7 @@ function showStatus(tone, text) {
 
 byId('actions').hidden = !app.live;
 byId('filter').oninput = () => app.state && drawCoroutines(app);
+byId('verdict').onclick = () => byId('findings').scrollIntoView({block: 'center', behavior: 'smooth'});
 byId('follow').onclick = () => app.choose({second: null});
 byId('pause').onclick = () => {
   app.paused = !app.paused;

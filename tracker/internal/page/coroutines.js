@@ -11,7 +11,8 @@ function drawCoroutines(app) {
   const columns = [
     {
       title: 'Name', text: true, value: row => row.task.Name,
-      cell: ({task}) => [el('span.name', null, task.Name), badge(task.Kind, task.Kind), task.Err ? badge('bad', task.Outcome) : null],
+      cell: ({task}) => [el('span.name', null, task.Name), badge(task.Kind, task.Kind), task.Err ? badge('bad', task.Outcome) : null,
+        el('span.muted', null, `#${task.Seq}`, task.Kind === 'call' ? ` in ${task.ParentName ?? ''}` : task.Group ? ` in ${task.Group}` : null)],
     },
     {title: 'Resumes', value: row => row.Resumes, cell: row => count(row.Resumes)},
     {title: 'Time', value: row => row.Time, cell: row => [duration(row.Time), gauge('time', row.Time, dearest)]},

@@ -2,9 +2,9 @@
 
 const residentOrder = {column: 1, descending: true};
 
-function drawCount(id, n) {
+function drawCount(id, n, noun) {
   byId(id).dataset.tone = n ? 'bad' : 'good';
-  fill(byId(id), n ? count(n) : 'none');
+  fill(byId(id), n ? plural(n, noun) : `No ${noun}s`);
 }
 
 const secondLink = (app, at) =>
@@ -17,7 +17,7 @@ function drawFindings(app) {
       el('span.end.muted', null, f.Count > 1 && `${count(f.Count)} times, last `, 'at ', secondLink(app, f.Last))),
     el('p', null, f.Message[0].toUpperCase() + f.Message.slice(1)),
     el('p.muted', null, `Started by ${f.Origin}`));
-  drawCount('finding-count', findings.length);
+  drawCount('verdict', findings.length, 'finding');
   fill(byId('findings'), findings.length ? findings.map(entry).reverse() : empty('Nothing has crossed a threshold.'));
 }
 
@@ -32,7 +32,8 @@ function drawFrames(app) {
         el('span.end.muted', null, `limit ${duration(frame.Limit)}, at `, secondLink(app, frame.At))),
       el('div', null, frame.Ran.map(cost)));
   }
-  drawCount('frame-count', frames.length + app.state.Dropped.SlowFrames);
+  drawCount('frame-count', frames.length + app.state.Dropped.SlowFrames, 'frame');
+  byId('frame-count').hidden = !frames.length;
   fill(byId('frames'), frames.length ? frames.map(entry).reverse() : empty('Every frame was within its budget.'));
 }
 

@@ -24,7 +24,7 @@ function taskFacts(app, task) {
     fact('Sequence', `#${task.Seq}`),
     fact('Start', (task.Existing ? 'before ' : '') + moment(task.Start)),
     task.Outcome ? fact('End', moment(task.End)) : fact('End', task.Waiting ? `not yet; in ${task.Waiting}` : 'not yet'),
-    fact('Parent', task.Parent ? taskLink(app, task.Parent, task.ParentName) : 'none'),
+    fact('Parent', task.Parent ? taskLink(app, task.Parent, task.ParentName ?? '') : 'none'),
     fact('Resumes', count(task.Resumes)),
     fact('Time', duration(task.Time)),
     fact('Longest', duration(task.Longest)),
