@@ -6,9 +6,12 @@ linters:
   enable: [errorlint, gocritic, misspell, nolintlint, revive, unconvert]
   settings:
     misspell:
-      ignore-rules: [cancelled, cancelling]
+      ignore-rules: [cancelled, cancelling, levle, twon] # the last two are typos that tests make on purpose
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - { path: _test\.go, text: "dot.imports" } # table rows read best with transitiontest's names bare
+      - { linters: [unused], text: "[pP]ort is unused" } # seam.Of reads ports in a way that this linter cannot follow
 formatters:
   enable: [gofmt]
 issues:

@@ -151,9 +151,10 @@ func (c *catalog) checkCycles(first int, f *faults) {
 	state := make([]uint8, len(c.scenes)-first)
 	var path []string
 	var visit func(i int)
+	limit := len(*f) + maxHints // a ring can be as long as the list
 	visit = func(i int) {
 		s := &c.scenes[i]
-		if state[i-first] == open && len(*f) < maxHints {
+		if state[i-first] == open && len(*f) < limit {
 			ring := strings.Join(path[slices.Index(path, s.Name):], " -> ")
 			f.add(fmt.Errorf("cycle: %s -> %s", ring, s.Name), "scene %q: With", s.Name)
 		}

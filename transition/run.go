@@ -119,12 +119,14 @@ func (r *run) step() bool {
 	}
 	if len(r.ops) == 0 {
 		r.progress.set(int(r.stage), 1)
+		r.show()
 		r.move(r.route.after(r.stage))
 		return true
 	}
 	done, err := r.ops[0]()
 	switch {
 	case err != nil:
+		r.show()
 		r.fail(err)
 		return true
 	case done:
@@ -148,23 +150,35 @@ func (r *run) move(move stages.Move) {
 		r.progress.complete()
 	}
 	r.ops = append(r.program(), r.stepsAfter(r.stage)...)
-	r.show()
+	moved := r.sync()
 	publish(r.m, events.StageEntered{Data: r.data, Stage: r.stage, Scene: r.scene, Progress: r.progress.value})
+	if moved {
+		r.publishProgress()
+	}
 }
 
 // show brings the data and the status up to date, and tells of any progress.
 func (r *run) show() {
+	if r.sync() {
+		r.publishProgress()
+	}
+}
+
+func (r *run) sync() (progressed bool) {
 	d, old := r.data, r.shown
 	d.Stage, d.Progress, d.Unloads, d.Preloads = r.stage, r.progress.value, r.unloads, r.preloads
 	s := old
 	s.Stage, s.Progress, s.Unloads, s.Preloads, s.Cover = d.Stage, d.Progress, d.Unloads, d.Preloads, r.m.cover.value
 	r.shown = s
 	r.m.queue.mark(func() { r.m.queue.status = s })
-	if s.Progress != old.Progress || s.Unloads != old.Unloads || s.Preloads != old.Preloads {
-		publish(r.m, events.Progressed{
-			Data: d, Stage: s.Stage, Scene: r.scene, Progress: s.Progress, Unloads: s.Unloads, Preloads: s.Preloads,
-		})
-	}
+	return s.Progress != old.Progress || s.Unloads != old.Unloads || s.Preloads != old.Preloads
+}
+
+func (r *run) publishProgress() {
+	s := r.shown
+	publish(r.m, events.Progressed{
+		Data: r.data, Stage: s.Stage, Scene: r.scene, Progress: s.Progress, Unloads: s.Unloads, Preloads: s.Preloads,
+	})
 }
 
 // relight works the environment out again, and announces a change.

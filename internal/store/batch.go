@@ -36,8 +36,8 @@ type Batch struct {
 	known    []*Batch
 
 	// What is yet to be walked.
-	patterns [][]string
-	files    [][]string
+	patterns names
+	files    names
 	reached  []*entry
 	globs    map[string][]string // nil matches while the job runs
 	globJobs []*job
@@ -99,27 +99,27 @@ func (b *Batch) wake() {
 // reports whether it has got as far as it can.
 func (b *Batch) walk() (done bool) {
 	c := b.scope.cache
-	if b.finished {
+	switch {
+	case b.finished:
 		return true
-	}
-	if n := len(b.reached); n > 0 {
-		dep := b.reached[n-1]
-		b.reached = b.reached[:n-1]
+	case len(b.reached) > 0:
+		dep := b.reached[len(b.reached)-1]
+		b.reached = b.reached[:len(b.reached)-1]
 		if _, late := b.late[dep.path]; late { // what needs it could never finish
 			delete(b.late, dep.path)
 			c.kick(dep)
 		}
 		b.add(dep)
-	} else if name, ok := shift(&b.files); ok {
-		b.ask(name, false)
-	} else if name, ok := shift(&b.patterns); ok {
-		b.ask(name, true)
-	} else if b.kicked < len(b.members) {
+	case b.files.more():
+		b.ask(b.files.next(), false)
+	case b.patterns.more():
+		b.ask(b.patterns.next(), true)
+	case b.kicked < len(b.members):
 		b.kicked++
 		c.kick(b.members[b.kicked-1])
-	} else if b.unknown == 0 && b.checked < len(b.members) {
+	case b.unknown == 0 && b.checked < len(b.members):
 		b.checkForCycle()
-	} else {
+	default:
 		b.walking, b.resolved, b.known = false, b.unknown == 0, nil
 		b.finishIfDone()
 		return true
@@ -127,14 +127,20 @@ func (b *Batch) walk() (done bool) {
 	return false
 }
 
-func shift(lists *[][]string) (string, bool) {
-	for ; len(*lists) > 0; *lists = (*lists)[1:] {
-		if list := (*lists)[0]; len(list) > 0 {
-			(*lists)[0] = list[1:]
-			return list[0], true
-		}
+// names is lists of names, read one name at a time and never copied.
+type names [][]string
+
+func (n *names) more() bool {
+	for len(*n) > 0 && len((*n)[0]) == 0 {
+		*n = (*n)[1:]
 	}
-	return "", false
+	return len(*n) > 0
+}
+
+func (n names) next() string {
+	name := n[0][0]
+	n[0] = n[0][1:]
+	return name
 }
 
 func (b *Batch) ask(name string, mayBePattern bool) {

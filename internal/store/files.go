@@ -10,6 +10,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/segue/segue/internal/suggest"
 )
@@ -44,12 +45,12 @@ func (f *files) stat(name string) (int64, error) {
 	}
 	info, err := fs.Stat(f.fsys, name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return 0, notExist(f.nearest(name))
+		return 0, notExist(err, f.nearest(name))
 	} else if err != nil {
 		return 0, bare(err)
 	}
 	if stored := f.storedAs(name); stored != name {
-		return 0, notExist(stored)
+		return 0, notExist(fs.ErrNotExist, stored)
 	}
 	switch {
 	case info.IsDir():
@@ -104,11 +105,15 @@ func bare(err error) error {
 	return err
 }
 
-func notExist(near string) error {
-	if near == "" {
-		return fs.ErrNotExist
+// notExist words a miss alike on every OS, and adds the near match if there is one.
+func notExist(cause error, near string) error {
+	if cause = bare(cause); errors.As(cause, new(syscall.Errno)) {
+		cause = fs.ErrNotExist
 	}
-	return fmt.Errorf("%w (did you mean %s?)", fs.ErrNotExist, near)
+	if near == "" {
+		return cause
+	}
+	return fmt.Errorf("%w (did you mean %s?)", cause, near)
 }
 
 // list returns a directory's names, from memory unless fresh is set.

@@ -23,6 +23,9 @@ type Action struct {
 	triggers []trigger
 }
 
+// String returns the action as Go source, as a failing row prints it.
+func (a Action) String() string { return a.source }
+
 // trigger is actions that wait for a stage, or for a time.
 type trigger struct {
 	stage   data.Stage

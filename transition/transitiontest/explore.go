@@ -158,7 +158,7 @@ func replay(t testing.TB, g Game, c Case, i int, clean *survey, v variation) boo
 			perform(Heal())
 		}
 		switch a := c.Do[i]; {
-		case a.request && !clean.failed && p.live() == clean.live && len(a.triggers) == 0:
+		case a.request && !clean.failed && !clean.overlaps && p.live() == clean.live && len(a.triggers) == 0:
 			perform(a.Succeeds())
 		case p.m.Current() != "":
 			perform(Reload().Succeeds())

@@ -148,7 +148,7 @@ func (p *player) perform(a Action) {
 		p.problem("an Action is the zero value; make it with one of the package's functions")
 		return
 	}
-	s := &survey{live: p.live(), base: p.m.Current(), began: p.now()}
+	s := &survey{live: p.live(), base: p.m.Current(), began: p.now(), overlaps: p.m.Status().Busy}
 	p.survey, p.surveys = s, append(p.surveys, s)
 	known := len(p.errs)
 	p.begin(a)
@@ -224,11 +224,11 @@ func (p *player) busy() bool {
 
 // settle runs at least one frame, and more until nothing is going on.
 func (p *player) settle() {
-	status, moved, requests := p.m.Status(), p.now(), p.rules.started
+	status, traced, moved, requests := p.m.Status(), len(p.trace), p.now(), p.rules.started
 	for frames := 0; !p.closed && !p.stuck && (frames == 0 || p.busy()); frames++ {
 		p.tick()
-		if s := p.m.Status(); s != status || len(p.timed) > 0 {
-			status, moved = s, p.now()
+		if s := p.m.Status(); s != status || len(p.trace) != traced || len(p.timed) > 0 {
+			status, traced, moved = s, len(p.trace), p.now()
 		}
 		switch {
 		case p.now()-moved > p.patience:

@@ -28,6 +28,7 @@ type survey struct {
 	live, base    string // before it
 	reached       string // the base scene after it
 	began, length time.Duration
+	overlaps      bool // it began while another request was unfinished
 	failed        bool
 
 	sites   []site
