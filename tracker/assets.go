@@ -40,7 +40,9 @@ func (r *recorder) assetWorked(s store.Span) {
 	a := &r.assets
 	place := func(t time.Time) time.Duration { return max(a.at+t.Sub(a.wall), 0) }
 	span.Asked, span.Start, span.End = place(s.Asked), place(s.Start), place(s.End)
-	span.Transition = r.transitions.number()
+	if t := r.transitions.running; t != nil {
+		span.Transition, span.Stage = t.Number, r.transitions.stage.String()
+	}
 	*a.spans.push() = span
 
 	if r.frame.open && (s.Phase == store.Finish || s.Phase == store.Dispose) {

@@ -43,7 +43,7 @@ func ExampleTracker_Findings() {
 		return nil
 	})
 	if err := s.Update(time.Second / 60); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
 	}
 	for _, f := range t.Findings() {
 		fmt.Printf("%s: %s\n%s\n", f.Problem, f.Name, f.Message)

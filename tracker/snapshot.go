@@ -124,6 +124,7 @@ type Transition struct {
 type Span struct {
 	Name       string
 	Seq        uint64 `json:",omitempty"` // of a hook or step: its [Task]
+	Stage      string `json:",omitempty"` // of a hook or step: the stage that it ran in
 	Start, End time.Duration
 }
 
@@ -139,6 +140,7 @@ type AssetSpan struct {
 	Asked, Start, End time.Duration
 	Bytes             int64  `json:",omitempty"` // the size of the value, for a finish or dispose
 	Background        bool   `json:",omitempty"` // only a pre-cache wanted it
-	Transition        int    `json:",omitempty"` // the Number of the one that was running, or 0
+	Transition        int    `json:",omitempty"` // the Number of the one that was running at End, or 0
+	Stage             string `json:",omitempty"` // the stage that it was in
 	Err               string `json:",omitempty"`
 }

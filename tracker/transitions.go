@@ -102,7 +102,7 @@ func (ts *transitions) enter(stage data.Stage, at time.Duration) {
 
 func (ts *transitions) hookStarted(hook *task) {
 	if t := ts.running; t != nil && len(t.Hooks) < maxHooks {
-		t.Hooks = append(t.Hooks, Span{Name: hook.name, Seq: hook.seq, Start: hook.start, End: unended})
+		t.Hooks = append(t.Hooks, Span{Name: hook.name, Seq: hook.seq, Stage: ts.stage.String(), Start: hook.start, End: unended})
 		ts.moved = true
 	}
 }
@@ -113,14 +113,6 @@ func (ts *transitions) hookEnded(hook *task) {
 		endOpen(t.Hooks, hook.end)
 		ts.moved = true
 	}
-}
-
-// number is that of the running transition, or 0.
-func (ts *transitions) number() int {
-	if ts.running == nil {
-		return 0
-	}
-	return ts.running.Number
 }
 
 // place says where the manager is, as the origin of a hook or of an asset's load.

@@ -36,6 +36,7 @@ func TestTransitionHasItsStagesHooksAndAssets(t *testing.T) {
 	}
 	assert.Equal(t, got.End, at)
 	assert.Equal(t, []string{"town.OnExit", "cave.OnEnter"}, pluck(got.Hooks, spanName))
+	assert.Equal(t, "Enter", got.Hooks[1].Stage)
 	assert.Equal(t, 3*tick, got.Hooks[1].End-got.Hooks[1].Start)
 	assert.Equal(t, taskNamed(t, s, "cave.OnEnter").Seq, got.Hooks[1].Seq)
 
@@ -44,10 +45,10 @@ func TestTransitionHasItsStagesHooksAndAssets(t *testing.T) {
 		assert.True(t, a.Asked <= a.Start && a.Start <= a.End, "%+v", a)
 		if a.Transition == 2 && a.Phase != "probe" {
 			assert.GreaterOrEqual(t, a.Start, got.Start)
-			work = append(work, fmt.Sprint(a.Phase, " ", a.Path, " ", a.Bytes))
+			work = append(work, fmt.Sprint(a.Stage, ": ", a.Phase, " ", a.Path, " ", a.Bytes))
 		}
 	}
-	assert.Equal(t, []string{"dispose town.txt 8", "decode cave.txt 0", "finish cave.txt 8"}, work)
+	assert.Equal(t, []string{"Unload: dispose town.txt 8", "Preload: decode cave.txt 0", "Preload: finish cave.txt 8"}, work)
 	assert.Equal(t, []string{"cave.txt 8 [cave]", "shared.txt 10 [cave]"},
 		pluck(s.Resident, func(i asset.Info) string { return fmt.Sprint(i.Path, " ", i.Bytes, " ", i.Holders) }))
 }

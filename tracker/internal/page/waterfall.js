@@ -20,11 +20,11 @@ function assetLanes(spans) {
   const lanes = new Map();
   for (const span of spans) {
     const key = (span.Phase === 'dispose' ? '-' : '+') + span.Path;
-    if (!lanes.has(key)) lanes.set(key, {Name: span.Path, Start: span.Start, bars: [], work: 0});
+    if (!lanes.has(key)) lanes.set(key, {Name: span.Path, Start: span.Start, Stage: span.Stage, bars: [], work: 0});
     const asset = lanes.get(key), last = asset.bars.at(-1);
     if (span.Phase === 'decode') {
       asset.bars.push({tone: 'wait', Start: span.Asked, End: span.Start});
-      asset.Start = span.Start;
+      Object.assign(asset, {Start: span.Start, Stage: span.Stage});
     } else if (span.Phase === 'finish' && last?.tone === 'decode') {
       asset.bars.push({tone: 'wait', Start: last.End, End: Math.max(span.Start, last.End)});
     }
@@ -40,21 +40,23 @@ function waterfall(app, transition) {
   const assets = assetLanes(app.state.Assets.filter(span => span.Transition === transition.Number));
   const shown = assets.sort((a, b) => b.work - a.work).slice(0, MAX_ROWS);
   const whole = (span, tone) => [[{...span, tone}], transition, span.End - span.Start];
-  const lanes = [
-    ...(transition.Stages ?? []).map(stage =>
-      [stage.Start, lane('div.lane.stage', el('span.clip', null, stage.Name), ...whole(stage, 'stage'))]),
+  const inner = [
     ...(transition.Hooks ?? []).map(hook =>
-      [hook.Start, lane('div.lane.inner', taskLink(app, hook.Seq, hook.Name), ...whole(hook, 'hook'))]),
-    ...shown.map(asset => [asset.Start, lane('div.lane.inner',
-      el('span.clip.muted', {title: asset.Name}, asset.Name, asset.background && ' (pre-cache)'), asset.bars, transition, asset.work)]),
-  ].sort((a, b) => a[0] - b[0]);
+      ({...hook, node: lane('div.lane.inner', taskLink(app, hook.Seq, hook.Name), ...whole(hook, 'hook'))})),
+    ...shown.map(asset => ({...asset, node: lane('div.lane.inner',
+      el('span.clip.muted', {title: asset.Name}, asset.Name, asset.background && ' (pre-cache)'), asset.bars, transition, asset.work)})),
+  ].sort((a, b) => a.Start - b.Start);
+  const lanes = (transition.Stages ?? []).flatMap(stage => [
+    lane('div.lane.stage', el('span.clip', null, stage.Name), ...whole(stage, 'stage')),
+    ...inner.filter(item => item.Stage === stage.Name).map(item => item.node),
+  ]);
 
   const length = transition.End - transition.Start;
   return [
     el('div.legend', null, WATERFALL_TONES.map(tone => el('span.dot', {'data-tone': tone}, tone))),
     transition.Err ? el('p.error.mono', null, transition.Err) : null,
     el('div.lane', null, el('span'), el('div.scale', null, [0, length / 2, length].map(at => el('span', null, duration(at))))),
-    ...lanes.map(([, node]) => node),
+    ...lanes,
     assets.length > shown.length && el('p.more', null, `The ${shown.length} dearest of ${count(assets.length)} assets.`),
   ];
 }
