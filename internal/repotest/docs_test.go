@@ -1,0 +1,156 @@
+package repotest
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/segue/segue/internal/stages"
+)
+
+var update = flag.Bool("update", false, "rewrite the diagram in docs/stages.md")
+
+func pages(t *testing.T) (names []string) {
+	for _, pattern := range []string{"*.md", "docs/*.md", "examples/*/*.md"} {
+		matches, err := filepath.Glob(filepath.Join(root, pattern))
+		require.NoError(t, err)
+		for _, match := range matches {
+			names = append(names, strings.TrimPrefix(filepath.ToSlash(match), root+"/"))
+		}
+	}
+	require.Contains(t, names, "README.md")
+	return names
+}
+
+func TestTheStageDiagramIsCurrent(t *testing.T) {
+	const page = "docs/stages.md"
+	text := read(t, page)
+	diagrams := blocks(text, "mermaid")
+	require.Len(t, diagrams, 1)
+	if *update {
+		require.NoError(t, os.WriteFile(filepath.Join(root, page), []byte(strings.Replace(text, diagrams[0], stages.Mermaid(), 1)), 0o644))
+		return
+	}
+	assert.Equal(t, stages.Mermaid(), diagrams[0], "run: go test ./internal/repotest -run Diagram -update")
+	for _, row := range stages.Table() {
+		if row.Weight > 0 {
+			assert.Contains(t, text, fmt.Sprintf("| %v | %.0f%% |", row.Stage, 100*row.Weight))
+		}
+	}
+}
+
+func TestLinksLeadSomewhereAndTheReadmeListsEveryPage(t *testing.T) {
+	readme := read(t, "README.md")
+	for _, page := range pages(t) {
+		if path.Dir(page) == "docs" {
+			assert.True(t, strings.Contains(readme, "("+page+")"), "the README does not link to %s", page)
+		}
+		prose := regexp.MustCompile("(?ms)^```.*?^```$|`[^`\n]*`").ReplaceAllString(read(t, page), "")
+		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`).FindAllStringSubmatch(prose, -1) {
+			target := page
+			if link[1] != "" {
+				target = path.Join(path.Dir(page), link[1])
+			}
+			_, err := os.Stat(filepath.Join(root, target))
+			if assert.NoError(t, err, page) && link[2] != "" {
+				assert.Contains(t, anchors(read(t, target)), link[2], "%s links to %s", page, target)
+			}
+		}
+	}
+}
+
+func anchors(text string) (found []string) {
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(text, -1) {
+		plain := regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(heading[1]), "")
+		found = append(found, strings.ReplaceAll(plain, " ", "-"))
+	}
+	return found
+}
+
+// A Go block is a whole file, or declarations. Those of one page make one
+// package, whose imports are found here.
+func TestTheCodeInTheDocsCompiles(t *testing.T) {
+	const ebiten = "github.com/hajimehoshi/ebiten/v2"
+	importable := map[string]string{"ebiten": ebiten, "text": ebiten + "/text/v2", "rand": "math/rand/v2"}
+	for pkg := range strings.FieldsSeq(command(t, root, nil, "go", "list", "./...", "std", ebiten+"/audio", ebiten+"/vector",
+		ebiten+"/inpututil", ebiten+"/ebitenutil", "github.com/stretchr/testify/assert", "github.com/stretchr/testify/require")) {
+		if name := path.Base(pkg); importable[name] == "" && !regexp.MustCompile(`internal|vendor|examples`).MatchString(pkg) {
+			importable[name] = pkg
+		}
+	}
+
+	base, err := filepath.Abs("snippets") // exists only in the overlay
+	require.NoError(t, err)
+	scratch, overlay := t.TempDir(), map[string]string{}
+	args := []string{"build", "-overlay", filepath.Join(scratch, "overlay.json")}
+	add := func(name, source string) {
+		name = strings.NewReplacer("/", "_", ".", "_").Replace(name)
+		file := filepath.Join(scratch, name+".go")
+		require.NoError(t, os.WriteFile(file, []byte(source), 0o644))
+		overlay[filepath.Join(base, name, "code.go")], args = file, append(args, "./snippets/"+name)
+	}
+	for _, page := range pages(t) {
+		declarations := ""
+		for i, block := range blocks(read(t, page), "go") {
+			if regexp.MustCompile(`(?m)^package `).MatchString(block) {
+				add(fmt.Sprint(page, "_", i), block)
+			} else {
+				declarations += block
+			}
+		}
+		if declarations != "" {
+			add(page, withImports(t, page, declarations, importable))
+		}
+	}
+	require.Greater(t, len(overlay), 10)
+	content, err := json.Marshal(map[string]map[string]string{"Replace": overlay})
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(args[2], content, 0o644))
+	command(t, ".", nil, "go", args...)
+}
+
+// withImports makes a file of declarations, importing the packages that the
+// type checker misses.
+func withImports(t *testing.T, page, declarations string, importable map[string]string) string {
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, page, "package snippet\n"+declarations, 0)
+	require.NoError(t, err)
+	info := &types.Info{Scopes: map[ast.Node]*types.Scope{}}
+	pkg, _ := (&types.Config{Error: func(error) {}}).Check("snippet", files, []*ast.File{file}, info) // it lacks its imports
+	imports := ""
+	ast.Inspect(file, func(n ast.Node) bool {
+		if selector, ok := n.(*ast.SelectorExpr); ok {
+			if name, ok := selector.X.(*ast.Ident); ok && importable[name.Name] != "" {
+				_, local := pkg.Scope().Innermost(name.Pos()).LookupParent(name.Name, name.Pos())
+				if line := fmt.Sprintf("import %q\n", importable[name.Name]); local == nil && !strings.Contains(imports, line) {
+					imports += line
+				}
+			}
+		}
+		return true
+	})
+	return "package snippet\n" + imports + declarations
+}
+
+func TestEveryPublicPackageHasADocAndAnExample(t *testing.T) {
+	listing := command(t, root, nil, "go", "list", "-f", `{{if ne .Name "main"}}{{.ImportPath}} {{.GoFiles}} {{.XTestGoFiles}}{{end}}`, "./...")
+	for line := range strings.Lines(listing) {
+		if pkg := strings.Fields(line)[0]; !strings.Contains(pkg, "/internal") && !strings.Contains(pkg, "/examples") {
+			assert.Contains(t, line, "doc.go")
+			assert.Contains(t, line, "example_")
+		}
+	}
+}

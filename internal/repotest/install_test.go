@@ -1,0 +1,64 @@
+//go:build e2e
+
+package repotest
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	gomodule "golang.org/x/mod/module"
+	"golang.org/x/mod/zip"
+)
+
+// Each way installs the last commit into a new module outside the checkout, and
+// runs the README's program there.
+func TestTheModuleInstallsAndRunsATransition(t *testing.T) {
+	checkout, err := filepath.Abs(root)
+	require.NoError(t, err)
+	scratch, readme := t.TempDir(), read(t, "README.md")
+	write := func(path, content string) {
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		require.NoError(t, os.WriteFile(path, []byte(content), 0o644))
+	}
+
+	repository := filepath.Join(scratch, "segue.git")
+	command(t, scratch, nil, "git", "clone", "--quiet", "--bare", checkout, repository)
+	command(t, repository, nil, "git", "update-ref", "refs/heads/main", command(t, checkout, nil, "git", "rev-parse", "HEAD"))
+
+	const version = "v0.1.0"
+	var archive bytes.Buffer
+	require.NoError(t, zip.CreateFromVCS(&archive, gomodule.Version{Path: module, Version: version}, checkout, "HEAD", ""))
+	served := filepath.Join(scratch, "proxy", module, "@v", version)
+	write(served+".zip", archive.String())
+	write(served+".mod", read(t, "go.mod"))
+	write(served+".info", `{"Version": "`+version+`"}`)
+
+	// A module cache of its own keeps the made-up version out of the real one,
+	// which serves the dependencies that it has already verified.
+	proxies := "file://" + command(t, checkout, nil, "go", "env", "GOMODCACHE") + "/cache/download," + command(t, checkout, nil, "go", "env", "GOPROXY")
+	common := []string{"GOMODCACHE=" + filepath.Join(scratch, "cache"), "GOFLAGS=-modcacherw", "GOSUMDB=off", "GOWORK=off", "GOPROXY=" + proxies}
+
+	for name, way := range map[string]struct {
+		env  []string
+		args string
+	}{
+		"a local git URL": {[]string{"GOPRIVATE=" + module, "GIT_CONFIG_COUNT=1",
+			"GIT_CONFIG_KEY_0=url.file://" + repository + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module}, "get " + module + "@main"},
+		"a module zip":        {[]string{"GOPROXY=file://" + filepath.Join(scratch, "proxy") + "," + proxies}, "get " + module + "@" + version},
+		"a replace directive": {nil, "mod edit -replace " + module + "=" + checkout},
+	} {
+		t.Run(name, func(t *testing.T) {
+			game, env := t.TempDir(), append(common[:len(common):len(common)], way.env...)
+			write(filepath.Join(game, "main.go"), blocks(readme, "go")[0])
+			for _, args := range []string{"mod init example.com/game", way.args, "mod tidy"} {
+				command(t, game, env, "go", strings.Fields(args)...)
+			}
+			assert.Equal(t, "entered title\nentered forest", command(t, game, env, "go", "run", "."))
+		})
+	}
+}
