@@ -1,6 +1,7 @@
 package game_test
 
 import (
+	"context"
 	"io/fs"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
+	"github.com/segue/segue/asset"
 	"github.com/segue/segue/asset/tiled"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/examples/adventure/assets"
@@ -16,7 +18,7 @@ import (
 	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/tracker"
 	"github.com/segue/segue/transition"
-	. "github.com/segue/segue/transition/transitiontest" //nolint:revive // rows read better
+	. "github.com/segue/segue/transition/transitiontest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -117,10 +119,16 @@ func journeys() []Case {
 
 func TestJourneys(t *testing.T) { Run(t, adventure(t), journeys()) }
 
-// Prefetching is off here, so that the faults strike the changes themselves.
+// Prefetching is off here, so that the faults strike the changes themselves. The
+// rules need no pixels, so these hundreds of replays do not decode any.
 func TestEveryJourneySurvivesEveryFault(t *testing.T) {
 	g := adventure(t)
 	g.Config.Prefetch, g.Config.Timeout = 0, time.Second
+	setup := g.Setup
+	g.Setup = func(m *transition.Manager) error {
+		m.Assets().Register(asset.Loader{Decode: func(_ context.Context, f asset.File) (any, error) { return f.Data, nil }}, ".png")
+		return setup(m)
+	}
 	Explore(t, g, journeys())
 }
 
