@@ -12,7 +12,7 @@ import (
 )
 
 // WriteTrace writes a snapshot as JSON in the Trace Event Format, which Perfetto
-// and chrome://tracing open. It has tracks for the game loop with every resume
+// opens. It has tracks for the game loop with every resume
 // that is kept, the transitions, the assets, each coroutine's life, the sums per
 // second, and the findings.
 func (t *Tracker) WriteTrace(w io.Writer) error {

@@ -20,7 +20,7 @@ import (
 type Tracker struct {
 	rec *recorder
 
-	mu       sync.Mutex // for the fields below; the game loop never takes it
+	mu       sync.Mutex // for the fields below; recording never takes it
 	cancels  []func()   // nil once detached
 	cache    *asset.Cache
 	resident []asset.Info

@@ -60,7 +60,7 @@ func (l *level) OnEnter(c *handlers.Context) error {
 		return err
 	}
 	for i := range 3 + rand.IntN(4) {
-		work(3 * time.Millisecond)
+		work(time.Millisecond)
 		c.Tasks.Start(fmt.Sprintf("wanderer %d", i+1), wander)
 		c.Checkpoint()
 	}

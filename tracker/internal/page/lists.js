@@ -11,14 +11,14 @@ const secondLink = (app, at) =>
   el('button.link', {type: 'button', onclick: () => app.choose({second: secondOf(at)}, 'charts')}, clock(secondOf(at)));
 
 function drawFindings(app) {
-  const findings = app.state.Findings;
+  const findings = [...app.state.Findings].sort((a, b) => b.Count - a.Count); // a one-off may be the machine's fault
   const entry = f => el('div.entry', null,
     el('div.head', null, badge('bad', f.Problem), taskLink(app, f.Seq, f.Name),
       el('span.end.muted', null, f.Count > 1 && `${count(f.Count)} times, last `, 'at ', secondLink(app, f.Last))),
     el('p', null, f.Message[0].toUpperCase() + f.Message.slice(1)),
     el('p.muted', null, `Started by ${f.Origin}`));
   drawCount('verdict', findings.length, 'finding');
-  fill(byId('findings'), findings.length ? findings.map(entry).reverse() : empty('Nothing has crossed a threshold.'));
+  fill(byId('findings'), findings.length ? findings.map(entry) : empty('Nothing has crossed a threshold.'));
 }
 
 function drawFrames(app) {
