@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -28,7 +29,8 @@ const maxReports = 3
 // same request again if it failed, or else a Reload. A failure prints a row to
 // paste into a table.
 //
-// With no cases, it makes one for each entry of each scene's Next.
+// With no cases, it makes one for each entry of each scene's Next. A modal or
+// persistent scene is reached by Add, and any other by Change.
 func Explore(t *testing.T, g Game, cases []Case) {
 	t.Helper()
 	if len(cases) == 0 {
@@ -47,9 +49,24 @@ func edges(t testing.TB, g Game) (cases []Case) {
 	t.Helper()
 	p := newPlayer(t, g)
 	p.play("", func() {
-		for _, s := range seam.Of(p.m).Scenes() {
+		scenes := seam.Of(p.m).Scenes()
+		additive := map[string]bool{}
+		for _, s := range scenes {
+			additive[s.Name] = s.Modal || s.Persistent
+		}
+		goTo := func(scene string) Action {
+			if additive[scene] {
+				return Add(scene)
+			}
+			return Change(scene)
+		}
+		for _, s := range scenes {
 			for _, next := range s.Next {
-				cases = append(cases, Case{Name: s.Name + " to " + next, From: s.Name, Do: Do{Change(next)}})
+				c := Case{Name: s.Name + " to " + next, From: s.Name, Do: Do{goTo(next)}}
+				if additive[s.Name] {
+					c.From, c.Do = host(scenes, s.Name, additive), Do{Add(s.Name), goTo(next)}
+				}
+				cases = append(cases, c)
 			}
 		}
 		if len(cases) == 0 {
@@ -58,6 +75,16 @@ func edges(t testing.TB, g Game) (cases []Case) {
 	})
 	p.report(Case{})
 	return cases
+}
+
+// host returns a base scene that brings an additive one or leads to it, or "".
+func host(scenes []data.Scene, guest string, additive map[string]bool) string {
+	for _, s := range scenes {
+		if !additive[s.Name] && (slices.Contains(s.Next, guest) || slices.Contains(s.With, guest)) {
+			return s.Name
+		}
+	}
+	return ""
 }
 
 // explore returns how many faults it tried.

@@ -129,6 +129,20 @@ func TestExploreCatchesFaultyGames(t *testing.T) {
 	}
 }
 
+func TestEdgesAddModalAndPersistentScenes(t *testing.T) {
+	g := Game{Config: transition.Config{Scenes: []data.Scene{
+		{Name: "title"}, {Name: "town", Next: []string{"pause"}}, {Name: "pause", Modal: true, Next: []string{"title"}},
+	}}}
+	var rows []string
+	for _, c := range edges(t, g) {
+		rows = append(rows, source(c))
+	}
+	assert.Equal(t, []string{
+		`{Name: "town to pause", From: "town", Do: Do{Add("pause")}},`,
+		`{Name: "pause to title", From: "town", Do: Do{Add("pause"), Change("title")}},`,
+	}, rows)
+}
+
 func TestExploringNothingFails(t *testing.T) {
 	assert.Contains(t, failures(t, func(t testing.TB) { edges(t, Game{}) }), "nothing to explore")
 }
