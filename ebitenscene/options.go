@@ -31,6 +31,7 @@ type Options struct {
 
 	// Title is the window's title. Only [Run] reads it.
 	Title string
-	// Engine is passed to ebiten.RunGameWithOptions. Only [Run] reads it.
+	// Engine is passed to ebiten.RunGameWithOptions. Only [Run] reads it. With
+	// SingleThread, also set SameThread in the manager's Config.Tasks.
 	Engine ebiten.RunGameOptions
 }

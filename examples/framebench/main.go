@@ -35,7 +35,7 @@ func run(rounds int, singleThread bool) error {
 	if err != nil {
 		return err
 	}
-	segue, err := newSegue(files)
+	segue, err := newSegue(files, singleThread)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/segue/segue/asset"
+	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/ebitenscene"
 	"github.com/segue/segue/handlers"
@@ -53,10 +54,11 @@ func (l *levelHandler) OnEnter(c *handlers.Context) error {
 
 func (l *levelHandler) OnDraw(_ *handlers.Visit, screen *ebiten.Image) { drawLevel(screen, l.images) }
 
-func newSegue(files fs.FS) (*segue, error) {
+func newSegue(files fs.FS, sameThread bool) (*segue, error) {
 	m, err := transition.New(transition.Config{
-		FS:   files,
-		Fade: data.Fade{In: 150 * time.Millisecond, Out: 150 * time.Millisecond},
+		FS:    files,
+		Tasks: coro.Options{SameThread: sameThread},
+		Fade:  data.Fade{In: 150 * time.Millisecond, Out: 150 * time.Millisecond},
 		Scenes: []data.Scene{
 			{Name: "0", Type: "level", Assets: pathsOf(0)},
 			{Name: "1", Type: "level", Assets: pathsOf(1)},

@@ -10,18 +10,25 @@ import (
 	"github.com/segue/segue/coro"
 )
 
-// reportAllocations prints the functions of Segue that allocate over some
-// frames. The engine allocates too, so a plain count would not tell. This one
-// allocates on purpose, to show that the profile works.
+const frames = 30
+
+// reportAllocations prints the functions of Segue that allocate frame after
+// frame. A plain count would not tell: the engine allocates too, and now and
+// then the runtime refills a cache on our behalf. This function allocates on
+// purpose, to show that the profile works.
 func reportAllocations(co *coro.Co) error {
 	runtime.MemProfileRate = 1
 	co.WaitFrames(45) // buffers grow, and the loading screen appears
 	before := allocations()
-	co.WaitFrames(30)
-	log.Printf("control %p", new([64]byte))
+	var control []*[64]byte
+	for range frames {
+		control = append(control, new([64]byte))
+		co.WaitEndOfFrame()
+	}
+	runtime.KeepAlive(control)
 	var culprits []string
 	for function, n := range allocations() {
-		if n > before[function] {
+		if n-before[function] >= frames/2 {
 			culprits = append(culprits, function)
 		}
 	}
@@ -42,9 +49,6 @@ func allocations() map[string]int64 {
 		for frames, more := runtime.CallersFrames(r.Stack()), true; more; {
 			var f runtime.Frame
 			f, more = frames.Next()
-			if f.Function == "runtime.buildTypeAssertCache" { // once for a type, at a random moment
-				break
-			}
 			if strings.HasPrefix(f.Function, "github.com/segue/segue/") || f.Function == "main.reportAllocations" {
 				counts[f.Function] += r.AllocObjects
 			}
