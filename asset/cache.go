@@ -27,7 +27,8 @@ var (
 type Options struct {
 	// Workers is how many files are read or decoded at once. The default is
 	// GOMAXPROCS-1, and at least 1. A load that was given up no longer counts,
-	// so a loader that never returns blocks nothing. See also [Inline].
+	// so a loader that never returns blocks nothing; nor does a manager's
+	// pre-cache count against other loads. See also [Inline].
 	Workers int
 	// MaxFile is the size of the largest file that loads. The default is 1 GiB.
 	MaxFile int64

@@ -316,3 +316,21 @@ func TestRandomScopesFromManyGoroutines(t *testing.T) {
 		assert.Equal(t, sorted(j.of("decode")), sorted(append(j.of("finish"), j.of("discard")...)))
 	})
 }
+
+func TestNewsOfASharedDependencyIsSpreadOverSteps(t *testing.T) {
+	var pairs, sprites []string
+	for i := range 2000 {
+		sprites = append(sprites, fmt.Sprint(i, ".x"))
+		pairs = append(pairs, sprites[i], "atlas.x")
+	}
+	c, j := newCache(t, files(append(pairs, "atlas.x", "")...), asset.Inline)
+	c.NewScope("s").Load(sprites...)
+	for len(j.of("finish")) == 0 {
+		c.Update(0)
+	}
+	steps := 0
+	for ; len(j.of("decode")) == 1; steps++ {
+		c.Update(0)
+	}
+	assert.Greater(t, steps, 4, "telling 2,000 parents must not be one step")
+}

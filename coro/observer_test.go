@@ -80,7 +80,7 @@ func TestAnObserverSeesResumesAndNestedCalls(t *testing.T) {
 		require.Equal(t, []string{"+task", "+outer", "+inner", "task:Wait", "-inner:returned", "-outer:returned", "task:", "-task:returned"}, o.events)
 		task, outer, inner := o.records[0], o.records[1], o.records[2]
 		assert.Equal(t, []corolink.Resume{
-			{Frame: 1, Duration: 3 * ms, Wait: corolink.WaitTime, Amount: int64(tick), Call: inner},
+			{Frame: 1, Duration: 3 * ms, Wait: corolink.WaitTime, Amount: int64(tick)},
 			{Frame: 2, At: 103 * ms, Duration: 12 * ms},
 		}, task.resumes)
 		assert.Equal(t, corolink.End{Frame: 2, At: 115 * ms, Busy: 15 * ms}, task.end)

@@ -107,11 +107,7 @@ func (w *watch) resumed(s *Scheduler, t *Task) {
 	} else if t.wait == waitAwait {
 		r.On = t.w.awaited
 	}
-	inner := t.innermost()
 	for _, rec := range sp.records {
-		if inner != sp {
-			r.Call = inner.recordOf(rec.observer)
-		}
 		if !rec.observer.cancelled.Load() {
 			rec.Resumed(r)
 		}

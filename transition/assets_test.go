@@ -267,3 +267,35 @@ func TestAKeepThatFailsIsTriedAgainByTheNextRequest(t *testing.T) {
 	g.onDecode = nil
 	assert.Contains(t, g.reach("a").resident(), "font.x")
 }
+
+func TestALoadThatTimedOutIsTriedAfresh(t *testing.T) {
+	for name, tc := range map[string]struct {
+		stalls string
+		change func(*transition.Config)
+		live   string
+	}{
+		"by the next request, for Keep": {"font.x", func(cfg *transition.Config) { cfg.Keep, cfg.Fallback = []string{"font.x"}, "empty" }, "empty"},
+		"by the fallback":               {"s.x", func(cfg *transition.Config) { cfg.Fallback = "b" }, "b"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				g := newGame(t, oneWorker, tc.change, func(cfg *transition.Config) { cfg.Timeout = time.Second })
+				g.onDecode = func(ctx context.Context, path string) error {
+					if path == tc.stalls && g.count("decode", path) == 1 {
+						<-ctx.Done()
+					}
+					return ctx.Err()
+				}
+				ticket := g.ask(g.Change("a"))
+				for range 8 {
+					g.quiet()
+				}
+				assert.ErrorIs(t, ticket.Err(), transition.ErrTimeout)
+				assert.Equal(t, tc.live, g.live())
+				g.ask(g.Change("a"))
+				g.quiet()
+				assert.Equal(t, "a", g.live())
+			})
+		})
+	}
+}

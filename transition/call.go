@@ -3,6 +3,7 @@ package transition
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/coro"
@@ -132,7 +133,8 @@ func (r *run) start(name string, kind corolink.Kind, body coro.Func) {
 func (r *run) resume() (done bool, err error) {
 	task := r.call.task
 	task.Resume()
-	if ticket, ok := task.Awaiting().(*Ticket); ok && ticket.queue == &r.m.queue && !ticket.Finished() {
+	if ticket, ok := task.Awaiting().(*Ticket); ok && !ticket.Finished() &&
+		(ticket.queue == &r.m.queue || slices.Contains(r.adopted, ticket)) {
 		task.Interrupt(ErrWouldDeadlock)
 		task.Resume()
 	}
@@ -169,5 +171,8 @@ func (r *run) stopCall() {
 	if c := r.call; c != nil {
 		r.call = nil
 		c.task.Stop()
+		if err := c.task.Err(); err != nil && err != coro.ErrStopped { //nolint:errorlint // anything more is a defer's panic
+			r.report(fmt.Errorf("%s: %w", c.name, err))
+		}
 	}
 }

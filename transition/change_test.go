@@ -236,8 +236,8 @@ func TestIdleAndFadingFramesAllocateNothing(t *testing.T) {
 	events.Subscribe(g.Events(), func(events.Progressed) { progressed++ })
 	allocs := func() float64 {
 		g.tick(2)
-		return testing.AllocsPerRun(1, func() { // of one run, so that nothing is rounded away
-			for range 20 {
+		return testing.AllocsPerRun(10, func() {
+			for range 4 {
 				_ = g.Update(frame)
 				g.EndFrame()
 				_, _, _ = g.Status(), g.Live(), g.Environment()

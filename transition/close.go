@@ -1,6 +1,7 @@
 package transition
 
 import (
+	"errors"
 	"time"
 
 	"github.com/segue/segue/internal/seam"
@@ -46,6 +47,9 @@ func (m *Manager) Close() error {
 func (m *Manager) close() error {
 	if !m.shutdown.sealed {
 		m.shutdown.sealed, m.shutdown.since = true, m.clock.now
+		if m.run != nil {
+			m.run.watch.armed = false // a running OnExit gets the shorter limit afresh
+		}
 		m.sweepPrecaches()
 		m.dropPrefetches()
 		m.cache.Seal()
@@ -54,7 +58,10 @@ func (m *Manager) close() error {
 		if err := m.runFrame(closeFrame, m.playClosing); err != nil {
 			return err
 		}
-		if m.run != nil {
+		if m.run != nil { // the game is not there to drive these phases
+			if err := errors.Join(m.tasks.FixedUpdate(closeFrame), m.tasks.EndFrame()); err != nil {
+				return err
+			}
 			m.pause()
 		}
 	}

@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"runtime"
+	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -13,6 +16,7 @@ import (
 
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/events"
 	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/transition"
 	. "github.com/segue/segue/transition/transitiontest"
@@ -108,6 +112,68 @@ func TestCloseFromInsideTheLoop(t *testing.T) {
 			assert.Empty(t, g.Live())
 			g.EndFrame()
 			assert.ErrorIs(t, g.Update(frame), transition.ErrClosed)
+		})
+	}
+}
+
+func TestCloseLetsASaveInProgressFinishAndRunsItOnce(t *testing.T) {
+	quitLate := Change("b").At(data.Exit, Wait(10*time.Second), Close())
+	Run(t, tableGame(), []Case{
+		{Name: "nearly done", From: "a", Do: Do{Slow("a.OnExit", 11*time.Second), quitLate}, Trace: "-a !Exit", Err: transition.ErrClosed},
+		{Name: "hung", From: "a", Do: Do{Hang("a.OnExit"), quitLate}, Trace: "!Exit -a !Exit", Err: transition.ErrTimeout},
+	})
+}
+
+func TestCloseDrivesThePhasesThatTheGameDid(t *testing.T) {
+	g := newGame(t).reach("a")
+	require.NoError(t, g.Tasks().FixedUpdate(frame))
+	g.EndFrame()
+	g.hooks["a.OnExit"] = func(c *handlers.Context) error { c.WaitFixedUpdate(); c.WaitEndOfFrame(); return errBroken }
+	assert.ErrorIs(t, g.Close(), errBroken)
+}
+
+func TestCloseEndsWhileAScopeIsHalfwayThroughPinning(t *testing.T) {
+	var tiles []string
+	for i := range 1000 {
+		tiles = append(tiles, fmt.Sprint(i, ".x"))
+	}
+	g := newGame(t, addFiles(tiles...), addFiles("big.map "+strings.Join(tiles, " ")), declare(data.Scene{Name: "big", Map: "big.map"}))
+	require.False(t, g.reach("big").Assets().NewScope("minimap").Load("big.map").Finished())
+	require.NoError(t, g.Close())
+	assert.Empty(t, g.resident())
+}
+
+// A failed require leaves by runtime.Goexit, and the test's cleanup then closes.
+func TestCloseAfterGoexitAnywhereOnTheLoop(t *testing.T) {
+	for name, arrange := range map[string]func(g *game, exit func()){
+		"Started":      func(g *game, exit func()) { events.Subscribe(g.Events(), func(events.Started) { exit() }) },
+		"SceneExited":  func(g *game, exit func()) { events.Subscribe(g.Events(), func(events.SceneExited) { exit() }) },
+		"SceneEntered": func(g *game, exit func()) { events.Subscribe(g.Events(), func(events.SceneEntered) { exit() }) },
+		"Finished":     func(g *game, exit func()) { events.Subscribe(g.Events(), func(events.Finished) { exit() }) },
+		"Recover":      func(g *game, exit func()) { g.at(data.Recover, exit) },
+		"a cleanup":    func(g *game, exit func()) { g.visit("a").Cleanup(exit) },
+		"Dispose":      func(g *game, exit func()) { g.onLoop = func(string, string) { exit() } },
+		"a cleanup after a failure": func(g *game, exit func()) {
+			g.hooks["b.OnEnter"] = func(c *handlers.Context) error { c.Cleanup(exit); return errBroken }
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g, exited := newGame(t).reach("a"), false
+			g.hooks["b.OnEnter"] = func(*handlers.Context) error { return errBroken }
+			arrange(g, func() {
+				if !exited {
+					exited = true
+					runtime.Goexit()
+				}
+			})
+			ticket := g.ask(g.Change("b"))
+			var wg sync.WaitGroup
+			wg.Go(func() { _ = g.Update(frame) })
+			wg.Wait()
+			require.True(t, exited)
+			assert.NoError(t, g.Close())
+			assert.True(t, ticket.Finished())
+			assert.Empty(t, g.Live())
 		})
 	}
 }

@@ -38,6 +38,9 @@ type Error struct {
 	Scene string     // the scene whose hook failed, or else the one requested
 	Asset string     // the file at fault, if any
 	Err   error      // the cause, joined with any failures that followed it
+	// Committed says that the request went through all the same: the failure was
+	// of a forced OnExit or a cleanup, or came after Enter.
+	Committed bool
 }
 
 // Error says where the request failed, and why.

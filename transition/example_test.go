@@ -64,7 +64,7 @@ func Example() {
 	if err == nil {
 		_, err = m.Change("town", transition.WithPayload("empty-handed"))
 	}
-	for err == nil && m.Current() != "cave" {
+	for err == nil && (m.Current() != "cave" || m.Status().Busy) {
 		err = m.Update(time.Second / 60)
 	}
 	fmt.Println(err, m.Close())

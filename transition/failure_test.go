@@ -205,3 +205,46 @@ func TestTimeoutsCountOnlyTimeWithNoHeadway(t *testing.T) {
 		assert.False(t, ticket.Finished())
 	})
 }
+
+func TestAnOnEnterThatEndsBetweenUpdatesStillGetsItsOnExit(t *testing.T) {
+	for _, how := range []string{"cancel", "close"} {
+		t.Run(how, func(t *testing.T) {
+			g := newGame(t).reach("a")
+			returned := false
+			g.hooks["b.OnEnter"] = func(c *handlers.Context) error { c.WaitEndOfFrame(); returned = true; return nil }
+			ticket := g.ask(g.Change("b"))
+			g.until(func() bool { return returned })
+			if how == "cancel" {
+				ticket.Cancel()
+				g.idle()
+			}
+			require.NoError(t, g.Close())
+			require.Equal(t, 1, g.count("exit", "b"), "OnEnter returned nil")
+		})
+	}
+}
+
+func TestAPanicWhileAHookUnwindsIsReported(t *testing.T) {
+	g := newGame(t).reach("a")
+	g.hooks["b.OnEnter"] = func(c *handlers.Context) error { defer panic("boom"); return forever(c) }
+	ticket := g.ask(g.Change("b"))
+	g.tick(2)
+	ticket.Cancel()
+	g.idle()
+	require.Contains(t, ticket.Err().Error(), "boom")
+}
+
+func TestAnErrorSaysWhetherTheRequestWentThrough(t *testing.T) {
+	g := newGame(t).reach("a")
+	g.hooks["a.OnExit"] = func(*handlers.Context) error { return errBroken }
+	assert.False(t, failure(t, g.finish(g.Change("b"))).Committed)
+	assert.True(t, failure(t, g.finish(g.Change("b", transition.WithForce()))).Committed)
+}
+
+func TestAFailureThatLeavesNoSceneIsNotFatalWhileAnotherChangeWaits(t *testing.T) {
+	g := newGame(t, faded)
+	first := g.ask(g.Change("a"))
+	g.tick(1)
+	first.Cancel()
+	assert.Equal(t, "b", g.reach("b").live())
+}

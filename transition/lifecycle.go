@@ -30,16 +30,18 @@ func (m *Manager) begin(req *request) {
 	r.shown = Status{Busy: true, Kind: req.kind, From: r.data.From.Name, To: r.data.To.Name, Style: m.cover.fade.Style}
 	r.show()
 	publish(m, events.Started{Data: r.data, Scene: r.scene})
-	if r.route != (route{}) {
+}
+
+// launch takes a request that has just begun to its first stage, if it has one.
+func (r *run) launch() {
+	switch r.launched = true; {
+	case r.route != (route{}):
 		r.move(r.route.after(data.Idle))
-		return
-	}
-	if r.refused != nil {
+	case r.refused != nil:
 		r.report(r.refused)
-	} else {
+	default:
 		r.committed = true // there is nothing to do
 	}
-	r.finish()
 }
 
 // describe fills in the data, and checks the request against the scenes it finds.
@@ -67,7 +69,7 @@ func (r *run) describe() {
 		r.scene = r.data.From.Name
 	}
 	base, additive := origin.names()
-	r.refused = m.admit(req, base, additive, true)
+	r.refused = m.admit(req, outlook{base: base, additive: additive})
 }
 
 // arrange decides who leaves, who arrives, who is paused, and the route.
@@ -177,6 +179,10 @@ func (r *run) finish() {
 	}
 	if r.committed {
 		r.progress.complete()
+		if r.err != nil {
+			err := *r.err
+			err.Committed, r.err = true, &err
+		}
 		for _, scene := range r.req.precache {
 			_, _ = m.precaches.add(scene, options{}, r.req.serial) // fails only once closed
 		}
@@ -186,7 +192,7 @@ func (r *run) finish() {
 		if r.err != nil {
 			m.faults = append(m.faults, r.err)
 		}
-	} else if r.recovery.left && m.stack.stranded() {
+	} else if r.recovery.left && m.stack.stranded() && !m.queue.changeWaits() {
 		m.faults = append(m.faults, fmt.Errorf("%w; %w", r.err, ErrNoScene))
 	}
 	m.markShown()

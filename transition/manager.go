@@ -205,6 +205,12 @@ func (m *Manager) stepAssets() bool {
 	return true
 }
 
+// stepSpare disposes of something that a pre-cache left, if the budget allows.
+func (m *Manager) stepSpare() bool {
+	m.assetSteps++
+	return m.hasRoom(m.assetSteps) && m.cache.StepBackground()
+}
+
 // hasRoom reports whether work that has taken so many steps may take another.
 // Nothing more is loaded once Close has been called.
 func (m *Manager) hasRoom(steps int) bool {

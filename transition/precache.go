@@ -16,7 +16,9 @@ import (
 // The scene is held until the next Change has pinned its target, or until
 // [Manager.DropPrecache]. If that comes before it has loaded, the ticket gets
 // [ErrCanceled], unless the change is to this scene and takes the loads over.
-// It is safe from any goroutine.
+//
+// Asking for a scene that is held returns its ticket and ignores the options, so
+// drop it first to pre-cache it for another payload. It is safe from any goroutine.
 func (m *Manager) Precache(scene string, opts ...Option) (ticket *Ticket, err error) {
 	var o options
 	if err = m.enterable(scene); err == nil {
@@ -198,7 +200,6 @@ func (m *Manager) watchHold(w *watchdog, h *hold, headway int) error {
 	}
 	err := w.timeout(m.cfg.Timeout)
 	*w = watchdog{}
-	m.cache.WriteOff()
 	return err
 }
 
@@ -224,11 +225,11 @@ func (m *Manager) precaching() bool {
 	return m.prefetchPending() || slices.ContainsFunc(m.precaches.list(), func(h *hold) bool { return !h.loaded })
 }
 
-// takePrecaches lets go of the holds that the request has made needless, now
-// that it has pinned its target. It reports whether the target was among them.
+// takePrecaches lets go of the holds that a Change has made needless, now that
+// it has pinned its target. It reports whether the target was among them.
 func (r *run) takePrecaches() (held bool) {
 	m := r.m
-	if r.arrival == nil {
+	if r.req.kind != data.Change {
 		return false
 	}
 	held = slices.ContainsFunc(m.allHolds(), func(h *hold) bool { return h.scene == r.scene })
@@ -239,10 +240,8 @@ func (r *run) takePrecaches() (held bool) {
 		}
 		return arrives
 	}, nil)
-	if r.req.kind == data.Change {
-		m.precaches.dropIf(func(h *hold) bool { return h.serial < r.req.serial }, ErrCanceled)
-		m.dropPrefetches()
-	}
+	m.precaches.dropIf(func(h *hold) bool { return h.serial < r.req.serial }, ErrCanceled)
+	m.dropPrefetches()
 	m.sweepPrecaches()
 	return held
 }

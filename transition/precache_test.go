@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -35,7 +36,7 @@ func TestPrecaching(t *testing.T) {
 			Do: Do{Precache("c"), Missing("b.x"), Change("b"), Change("c"), WantLoads("c.x", 1)}, Err: fs.ErrNotExist},
 		{Name: "asked for during a change, it waits for the next", From: "a",
 			Do: Do{Change("b").At(data.FadeIn, Precache("c")), Change("c"), WantLoads("c.x", 1)}},
-		{Name: "an Add uses it up", From: "a", Do: Do{Precache("hud"), Add("hud"), Remove("hud"), Add("hud"), WantLoads("hud.x", 2)}},
+		{Name: "serves one Add after another", From: "a", Do: Do{Precache("hud"), Add("hud"), Remove("hud"), Add("hud"), WantLoads("hud.x", 1)}},
 		{Name: "asked for with the change itself", From: "a", Do: Do{Precache("c").Async(), Change("c"), WantLoads("c.x", 1)}},
 		{Name: "its failure fails no change", From: "a", Do: Do{Fail("c.x"), Precache("c"), Heal(), Change("c").Succeeds()}, Err: ErrInjected},
 		{Name: "its hang delays no change", From: "a", Do: Do{Hang("c.x"), Precache("c").Async(), Change("b")},
@@ -175,6 +176,7 @@ func TestPrefetchKeepsToItsOrderAndItsBytes(t *testing.T) {
 func TestPrefetchStartsAgainAfterAFailureAndPassesOverAHang(t *testing.T) {
 	Run(t, tableGame(func(cfg *transition.Config) { cfg.Prefetch = 1 << 20 }), []Case{
 		{Name: "after recovery", From: "a", Do: Do{Fail("c.OnEnter"), Change("c"), WantLoads("b.x", 1)}, Err: ErrInjected},
+		{Name: "two hangs in a row", From: "safe", Do: Do{Hang("c.x"), Hang("a.x"), Change("b")}},
 		{Name: "a hang", From: "safe", Do: Do{Hang("c.x"), Change("b"), WantLoads("a.x", 1)}},
 	})
 }
@@ -243,4 +245,27 @@ func TestThePlanListsEveryFault(t *testing.T) {
 	}
 	_, err = g.Plan("nowhere")
 	assert.ErrorIs(t, err, transition.ErrUnknownScene)
+}
+
+func TestAWrongGuessCostsNoWaitForItsDisposal(t *testing.T) {
+	frames := func(guess string) int {
+		g := newGame(t, manyFiles("big", 400)).reach("a")
+		require.NoError(t, g.finish(g.Precache(guess)))
+		g.slowLoop()
+		frames := g.until(g.ask(g.Change("c")).Finished)
+		g.until(func() bool { return len(g.resident()) == 1 })
+		return frames
+	}
+	assert.Equal(t, frames("empty"), frames("big"))
+}
+
+func TestPrefetchKeepsToTheBudget(t *testing.T) {
+	hub := data.Scene{Name: "hub", Next: slices.Repeat([]string{"room"}, 100)}
+	g := newGame(t, declare(hub, data.Scene{Name: "room", Type: "room"}), func(cfg *transition.Config) { cfg.Prefetch = 1 })
+	require.NoError(t, g.Handlers().Register("room", handlers.Base{}, handlers.PreloadFunc(func(data.Scene, any) []string {
+		g.note("weigh", "room")
+		g.now.Add(int64(time.Millisecond))
+		return nil
+	})))
+	assert.Len(t, g.reach("hub").calls("weigh"), 4)
 }

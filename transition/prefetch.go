@@ -10,10 +10,11 @@ import (
 // is weighed against what those before it really take. A scene that does not
 // fit, or does not load, is passed over: the change to it will tell the cause.
 type prefetch struct {
-	base  string  // the scene whose Next is being worked through
-	next  int     // how many of them have had their turn
-	holds []*hold // only the last can be loading
-	watch watchdog
+	base    string  // the scene whose Next is being worked through
+	next    int     // how many of them have had their turn
+	holds   []*hold // only the last can be loading
+	watch   watchdog
+	started uint64 // the frame in which the last began
 }
 
 func (m *Manager) dropPrefetches() {
@@ -81,7 +82,7 @@ func (m *Manager) stepPrefetch() bool {
 		h.loaded = progress.Finished
 		return h.loaded
 	}
-	return m.run == nil && m.startPrefetch()
+	return m.run == nil && (p.started != m.frame || m.host.Remaining() > 0) && m.startPrefetch()
 }
 
 func (m *Manager) startPrefetch() bool {
@@ -93,7 +94,7 @@ func (m *Manager) startPrefetch() bool {
 		m.dropPrefetches()
 		p.base = base
 	}
-	p.next++
+	p.next, p.started = p.next+1, m.frame
 	h := &hold{scene: candidates[0]}
 	p.holds, p.watch = append(p.holds, h), watchdog{}
 	if m.startHold(h, m.cache.NewSpeculativeScope("prefetch "+h.scene), store.Resolve) != nil {

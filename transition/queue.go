@@ -24,10 +24,7 @@ type queue struct {
 	additive []string // and the scenes above it
 }
 
-// admitter checks a request against the scenes that it will find.
-type admitter func(r *request, base string, additive []string, sure bool) error
-
-func (q *queue) submit(r *request, admit admitter) (*Ticket, error) {
+func (q *queue) submit(r *request, admit func(*request, outlook) error) (*Ticket, error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.closed {
@@ -43,8 +40,7 @@ func (q *queue) submit(r *request, admit admitter) (*Ticket, error) {
 	if n > maxQueued && r.policy == Queue {
 		return nil, fmt.Errorf("%w, and %d more wait", ErrBusy, maxQueued)
 	}
-	base, additive := q.outlook(r.policy)
-	if err := admit(r, base, additive, n == 0); err != nil {
+	if err := admit(r, q.outlook(r.policy)); err != nil {
 		return nil, err
 	}
 	if r.policy == Replace && n > 0 {
@@ -60,26 +56,32 @@ func (q *queue) submit(r *request, admit admitter) (*Ticket, error) {
 // bound to fail, or a retry would be lost with it.
 func (r *request) absorbs(later *request) bool {
 	return r.kind == later.kind && r.scene == later.scene &&
-		r.stop == nil && !r.failing && (!r.entering || !later.hasPayload)
+		!r.doomed() && (!r.entering || !later.hasPayload)
 }
 
-// outlook guesses the scenes that a new request will start from. The base is
-// "" where only time can tell.
-func (q *queue) outlook(p Policy) (base string, additive []string) {
-	base = q.origin
+func (r *request) doomed() bool { return r.stop != nil || r.failing || r.expired() != nil }
+
+// outlook is the scenes that a request finds, or is expected to.
+type outlook struct {
+	base     string // "" if there is none, or only time can tell
+	additive []string
+	// ahead are the requests that may change that. With any, the request is
+	// checked again when it starts.
+	ahead []*request
+}
+
+func (q *queue) outlook(p Policy) outlook {
+	o := outlook{q.origin, q.additive, q.pending}
 	for _, r := range q.pending {
 		switch {
 		case p == Replace && !r.entering:
-		case p == Queue && r.kind == data.Change && r.stop == nil && !r.failing:
-			base = r.scene
+		case p == Queue && r.kind == data.Change && !r.doomed():
+			o.base = r.scene
 		default:
-			base = ""
+			o.base = ""
 		}
 	}
-	if base != q.origin && base != "" {
-		return base, nil
-	}
-	return base, q.additive
+	return o
 }
 
 // stopWith answers a waiting request at once, and marks a started one for the loop.
@@ -183,6 +185,13 @@ func (q *queue) claimSuccessor() bool {
 }
 
 func (r *request) replacesBase() bool { return r.kind == data.Change || r.kind == data.Reload }
+
+// changeWaits reports whether a Change is queued behind the running request.
+func (q *queue) changeWaits() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return slices.ContainsFunc(q.pending[1:], func(r *request) bool { return r.kind == data.Change })
+}
 
 // retire takes the running request out and answers it.
 func (q *queue) retire(err *Error, base string, additive []string) {

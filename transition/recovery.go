@@ -22,7 +22,8 @@ type recovery struct {
 // interruption returns why the request must stop now, or nil. A cancel waits
 // for OnExit and leaves recovery alone; Close waits only for OnExit.
 func (r *run) interruption() error {
-	if r.call != nil && r.call.shielded {
+	// A call can also end between updates, at the end of a frame. Its result counts.
+	if r.call != nil && (r.call.shielded || r.call.task.Finished()) {
 		return nil
 	}
 	err := r.m.queue.stopped(r.req)
@@ -64,7 +65,8 @@ func (r *run) fail(cause error) {
 	if r.data.Cause == nil {
 		r.data.Cause = r.err
 	}
-	r.ops, r.watch = nil, watchdog{}
+	// Should the game's code leave by runtime.Goexit from here on, the failure stands.
+	r.ops, r.watch = []op{func() (bool, error) { return false, cause }}, watchdog{}
 	r.stopCall()
 	r.answerAdopted(r.err)
 	if r.arrival != nil {

@@ -102,32 +102,41 @@ func (m *Manager) handled(s data.Scene, hint bool) error {
 	return fmt.Errorf("%w is registered for type %q%s", ErrNoHandler, s.Type, near)
 }
 
-// admit checks a request against the scenes that it finds, or is expected to:
-// the base, which may be "", and the additive ones. If the base is only a guess,
-// sure is false and the request is checked again when it starts.
-func (m *Manager) admit(r *request, base string, additive []string, sure bool) error {
-	switch r.kind {
-	case data.Change:
-		if m.cfg.StrictNext && base != "" && !m.leadsTo(r.scene, base) && !m.leadsTo(r.scene, additive...) {
-			return fmt.Errorf("scene %q is %w of %q", r.scene, ErrNotNext, base)
+// admit refuses a request that cannot run among the scenes that it finds.
+func (m *Manager) admit(r *request, o outlook) error {
+	switch sure := len(o.ahead) == 0; {
+	case r.kind == data.Change:
+		if m.cfg.StrictNext && o.base != "" && !m.leadsTo(r.scene, o) {
+			return fmt.Errorf("scene %q is %w of %q", r.scene, ErrNotNext, o.base)
 		}
-	case data.Reload:
-		if sure && base == "" {
+	case !sure:
+	case r.kind == data.Reload:
+		if o.base == "" {
 			return ErrNoScene
 		}
-	case data.Add, data.Remove:
-		if sure && base != "" && (r.kind == data.Remove && r.scene == base || slices.Contains(r.remove, base)) {
-			return fmt.Errorf("%q is the base scene, which only Change replaces", base)
-		}
+	case o.base != "" && (r.kind == data.Remove && r.scene == o.base || slices.Contains(r.remove, o.base)):
+		return fmt.Errorf("%q is the base scene, which only Change replaces", o.base)
 	}
 	return nil
 }
 
-func (m *Manager) leadsTo(target string, scenes ...string) bool {
-	return slices.ContainsFunc(scenes, func(name string) bool {
+// leadsTo reports whether the base, or a scene that is or may soon be above it,
+// lists the target in its Next.
+func (m *Manager) leadsTo(target string, o outlook) bool {
+	var scenes []data.Scene
+	for _, name := range append([]string{o.base}, o.additive...) {
 		s, _ := m.catalog.find(name)
-		return slices.Contains(s.Next, target)
-	})
+		scenes = append(scenes, s)
+	}
+	for _, r := range o.ahead {
+		switch r.kind {
+		case data.Add:
+			scenes = append(scenes, m.catalog.party(r.scene)...)
+		case data.Change:
+			scenes = append(scenes, m.catalog.party(r.scene)[1:]...)
+		}
+	}
+	return slices.ContainsFunc(scenes, func(s data.Scene) bool { return slices.Contains(s.Next, target) })
 }
 
 // expired returns the error for a request whose context has ended, or nil.

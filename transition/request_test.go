@@ -232,11 +232,14 @@ func TestARefusedRequestStartsNothing(t *testing.T) {
 }
 
 func TestStrictNext(t *testing.T) {
-	g := tableGame(declare(data.Scene{Name: "menu", Next: []string{"safe"}}), func(cfg *transition.Config) { cfg.StrictNext = true })
+	g := tableGame(declare(data.Scene{Name: "menu", Persistent: true, Next: []string{"safe"}}), func(cfg *transition.Config) { cfg.StrictNext = true })
 	Run(t, g, []Case{
 		{Name: "listed", From: "a", Do: Do{Change("b"), Change("c"), Reload(), Add("hud")}, Live: "c hud"},
 		{Name: "not listed", From: "a", Do: Do{Change("c")}, Live: "a", Err: transition.ErrNotNext},
-		{Name: "listed by an additive scene", From: "a", Do: Do{Add("menu"), Change("safe")}, Live: "safe"},
+		{Name: "listed by an additive scene", From: "a", Do: Do{Add("menu"), Change("safe")}, Live: "safe menu"},
+		{Name: "listed by an additive scene, in mid-change", From: "a",
+			Do: Do{Add("menu"), Change("b").At(data.FadeOut, Change("safe"))}, Live: "safe menu"},
+		{Name: "listed by a scene yet to be added", From: "a", Do: Do{Add("menu").Async(), Change("safe")}, Live: "safe menu"},
 		{Name: "queued, listed by the scene it will leave", From: "a", Do: Do{Change("b").Async(), Change("c")}, Live: "c"},
 		{Name: "queued behind a change that fails", From: "a", Do: Do{Missing("b.x"), Change("b").Async(), Change("c")},
 			Trace: "!FadeIn !Idle", Live: "a", Err: transition.ErrNotNext},
@@ -270,4 +273,22 @@ func TestStatusShowsARequestAsSoonAsItIsRecorded(t *testing.T) {
 	go func() { <-ticket.Done(); g.note("seen", g.Current()) }()
 	g.until(func() bool { return len(g.calls("seen")) > 0 })
 	assert.Equal(t, []string{"b"}, g.calls("seen"))
+}
+
+func TestARetryNeverJoinsARequestWhoseContextHasEnded(t *testing.T) {
+	g := newGame(t, faded).reach("a")
+	ctx, cancel := context.WithCancel(t.Context())
+	g.ask(g.Change("b", transition.WithContext(ctx)))
+	g.tick(1)
+	cancel()
+	require.NoError(t, g.finish(g.Change("b")))
+}
+
+func TestAStepCannotAwaitThePrecacheThatItsChangeTookOver(t *testing.T) {
+	g := newGame(t).reach("a")
+	precache := g.ask(g.Precache("b"))
+	require.NoError(t, g.AddStep(transition.Step{Name: "warm", After: data.Preload,
+		Run: func(co *coro.Co, _ *data.SceneChangeData) error { return co.Await(precache) }}))
+	assert.ErrorIs(t, g.finish(g.Change("b")), transition.ErrWouldDeadlock)
+	assert.True(t, precache.Finished())
 }

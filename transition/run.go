@@ -44,6 +44,7 @@ type run struct {
 	shown             Status // as last published
 
 	refused   error // why it cannot run at all
+	launched  bool  // so Idle is its end, not its start
 	committed bool  // the change has happened, and nothing undoes it
 	recovery  recovery
 	err       *Error
@@ -113,6 +114,14 @@ func (m *Manager) advance() {
 // step runs one op, or ends the stage. It reports whether there is more to do
 // in this frame.
 func (r *run) step() bool {
+	if r.stage == data.Idle {
+		if r.launched {
+			r.finish()
+		} else {
+			r.launch()
+		}
+		return true
+	}
 	if err := r.interruption(); err != nil {
 		r.fail(err)
 		return true
@@ -141,7 +150,6 @@ func (r *run) move(move stages.Move) {
 	r.stage, r.ops, r.watch = r.m.machine.move(move), nil, watchdog{}
 	switch r.stage {
 	case data.Idle:
-		r.finish()
 		return
 	case data.Enter:
 		r.m.queue.mark(func() { r.req.entering = true })

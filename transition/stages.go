@@ -83,7 +83,7 @@ func (r *run) exitOne(v *visit, force bool, part share) op {
 		}
 		done, err := onExit()
 		switch {
-		case err != nil && !force:
+		case err != nil && !force && !m.queue.isClosed():
 			v.exiting = false
 			m.repause()
 			return false, err
@@ -131,10 +131,14 @@ func (r *run) unload() []op {
 		}),
 		func() (bool, error) {
 			totals := r.m.drain()
+			// What a wrong guess left goes now if there is time, but is not waited for.
+			for drained(totals) && totals.Spare > 0 && r.m.stepSpare() {
+				totals = r.m.drain()
+			}
 			r.unloads.Done = totals.Disposed - before
 			r.unloads.Total = r.unloads.Done + totals.Orphans
 			r.progress.set(int(data.Unload), fraction(r.unloads.Done, r.unloads.Total))
-			return instant || drained(totals), nil
+			return instant || drained(totals) || r.m.shutdown.sealed, nil // Close disposes of the rest
 		},
 		do(func() {
 			r.committed = !r.route.enters
@@ -152,9 +156,6 @@ func (r *run) preload() (ops []op) {
 	a := r.arrival
 	if !r.route.framed {
 		ops = append(ops, a.pin, a.resolve)
-	}
-	if !r.route.exits {
-		ops = append(ops, do(func() { r.takePrecaches() }))
 	}
 	return append(ops, a.preload, do(func() {
 		publish(r.m, events.ScenePreloaded{Data: r.data, Scene: r.scene, Preloads: r.preloads})

@@ -23,7 +23,8 @@ type Step struct {
 	Weight float64
 	// Run is a coroutine on unscaled time, like a hook, but it never times out.
 	// Its error fails the request. After Enter the change has happened: the
-	// ticket gets the error, and the new scene stays.
+	// ticket gets the error, and the new scene stays. A cancel then still unwinds
+	// a step that waits, but is no failure.
 	Run func(co *coro.Co, d *data.SceneChangeData) error
 }
 
@@ -59,10 +60,6 @@ func (r *run) stepsAfter(stage data.Stage) (ops []op) {
 
 func (r *run) gameStep(s Step, part int) op {
 	return func() (bool, error) {
-		if r.committed && r.m.queue.stopped(r.req) != nil {
-			r.stopCall() // too late to fail, but not too late to stop waiting
-			return true, nil
-		}
 		if r.call == nil {
 			r.progress.set(int(s.After), 1)
 			r.start(s.Name, corolink.Step, func(co *coro.Co) error { return s.Run(co, r.data) })
@@ -73,6 +70,10 @@ func (r *run) gameStep(s Step, part int) op {
 				return false, err
 			}
 			r.report(err)
+		}
+		if !done && r.committed && r.m.queue.stopped(r.req) != nil {
+			r.stopCall() // too late to fail, but not too late to stop waiting
+			done = true
 		}
 		if done {
 			r.progress.set(part, 1)

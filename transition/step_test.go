@@ -90,3 +90,15 @@ func TestProgressMovesWithStepsAndReportsAndFreezesOnFailure(t *testing.T) {
 	events.Subscribe(g.Events(), func(e events.Progressed) { assert.Equal(t, e.Progress, e.Data.Progress) })
 	assert.Equal(t, []string{"1"}, g.reach("c").calls("progress"))
 }
+
+func TestAStepAfterEnterRunsEvenIfTheRequestHasBeenReplaced(t *testing.T) {
+	g := newGame(t, func(c *transition.Config) { c.Policy = transition.Replace }).reach("a")
+	ran := 0
+	require.NoError(t, g.AddStep(transition.Step{Name: "autosave", After: data.Enter,
+		Run: func(*coro.Co, *data.SceneChangeData) error { ran++; return nil }}))
+	g.hooks["b.OnEnter"] = func(*handlers.Context) error { _, err := g.Add("hud"); return err }
+	require.NoError(t, g.finish(g.Change("b")))
+	g.idle()
+	require.Equal(t, "b hud", g.live())
+	require.Equal(t, 1, ran)
+}

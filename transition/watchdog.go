@@ -42,13 +42,16 @@ func (w *watchdog) barks(now, limit time.Duration, headway int) bool {
 	return limit >= 0 && now-w.since >= limit
 }
 
-// timeout describes a wait that has run out, and names the asset that hangs.
+// timeout ends a wait that has run out, and names the asset that hangs. That
+// load is called off, so that a retry or the fallback does not join it.
 func (w *watchdog) timeout(limit time.Duration) *blame {
 	b := &blame{error: fmt.Errorf("%w: no headway for %v", ErrTimeout, limit)}
-	if w.batch != nil {
-		if pending := w.batch.Pending(1); len(pending) > 0 {
-			b.asset, b.error = pending[0], fmt.Errorf("load %s: %w", pending[0], b.error)
-		}
+	if w.batch == nil {
+		return b
+	}
+	pending := w.batch.Pending(1)
+	if w.batch.Abort(b.error); len(pending) > 0 {
+		b.asset, b.error = pending[0], fmt.Errorf("load %s: %w", pending[0], b.error)
 	}
 	return b
 }

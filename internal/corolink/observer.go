@@ -65,7 +65,6 @@ type Resume struct {
 	// WaitTime and WaitRealtime.
 	Amount int64
 	On     Awaitable // for WaitAwait; a *coro.Task has a Name method
-	Call   Record    // the innermost nested call it is suspended in, or nil
 }
 
 // Wait says why a coroutine is suspended.

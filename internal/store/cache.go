@@ -61,14 +61,15 @@ type Cache struct {
 	scopes  map[*Scope]struct{}
 	totals  Totals
 
-	walks    fifo[*Batch] // chores, most urgent first
+	notices  fifo[*entry] // chores, most urgent first
+	walks    fifo[*Batch]
 	links    fifo[*entry]
 	releases fifo[*Scope]
 
 	jobs jobs
 
 	discards fifo[*entry] // work for the game loop, most urgent first
-	doomed   fifo[*entry]
+	doomed   [priorities]fifo[*entry]
 	decoded  [priorities]fifo[*entry]
 
 	stepping, sealed, closed bool
@@ -82,6 +83,7 @@ type Cache struct {
 // Totals are running figures over the whole cache.
 type Totals struct {
 	Orphans     int   // resident assets that no scope holds, so due for disposal
+	Spare       int   // the same, but left by background loads; those are in no hurry
 	Disposed    int   // assets disposed so far
 	Speculative int64 // bytes that only speculative scopes hold
 	Settled     bool  // no chore is waiting, so the figures above are exact
@@ -160,7 +162,7 @@ func (c *Cache) Close() error {
 		s.release()
 	}
 	stuck := c.awaitWorkers(closeGrace)
-	for c.step(foreground) {
+	for c.step(foreground) || c.step(background) {
 		continue
 	}
 	c.closed = true

@@ -50,6 +50,7 @@ type entry struct {
 
 	firm, speculative int // scopes that hold it
 	parents           int
+	spare             bool // the last scope to let go of it had loaded in the background
 
 	acyclic, onPath bool
 
@@ -75,7 +76,11 @@ func (c *Cache) obtain(path, via string) *entry {
 // account adds e's share to the totals, or with sign -1 takes it out. Calls
 // stand around every change to what that share depends on.
 func (c *Cache) account(e *entry, sign int) {
-	if e.state == ready && !e.held() {
+	switch {
+	case e.state != ready || e.held():
+	case e.spare:
+		c.totals.Spare += sign
+	default:
 		c.totals.Orphans += sign
 	}
 	if e.state <= ready && e.firm == 0 && e.speculative > 0 {
@@ -91,6 +96,7 @@ func (c *Cache) hold(e *entry, s *Scope, delta int) {
 	} else {
 		e.firm += delta
 	}
+	e.spare = s.background
 	c.account(e, +1)
 }
 
@@ -182,8 +188,11 @@ func (c *Cache) collect(e *entry) {
 	case e.held():
 	case e.state != ready:
 		c.fail(e, errReleased)
-	case e.parents == 0:
-		c.doomed.push(e)
+	case e.parents > 0:
+	case e.spare:
+		c.doomed[background].push(e)
+	default:
+		c.doomed[foreground].push(e)
 	}
 }
 
@@ -194,12 +203,31 @@ func (c *Cache) succeed(e *entry, value any, bytes int64) {
 	for _, b := range e.watchers {
 		b.settled(e, true)
 	}
-	for _, parent := range e.waiters {
+	e.watchers = nil
+	c.announce(e)
+	c.collect(e)
+}
+
+func (c *Cache) announce(e *entry) {
+	if len(e.waiters) > 0 {
+		c.notices.push(e)
+	}
+}
+
+// notify is a chore: it tells one more parent that e is ready or has failed, and
+// reports whether that was the last.
+func (c *Cache) notify(e *entry) (done bool) {
+	parent := e.waiters[0]
+	if e.waiters = e.waiters[1:]; len(e.waiters) == 0 {
+		e.waiters = nil
+	}
+	if e.state == failed {
+		c.fail(parent, e.err)
+	} else {
 		parent.missing--
 		c.kick(parent)
 	}
-	e.watchers, e.waiters = nil, nil
-	c.collect(e)
+	return e.waiters == nil
 }
 
 // fail ends a load in progress, and those of the assets that wait for it. The
@@ -222,10 +250,8 @@ func (c *Cache) fail(e *entry, err error) {
 	for _, b := range e.watchers {
 		b.settled(e, was >= waiting)
 	}
-	for _, parent := range e.waiters {
-		c.fail(parent, err)
-	}
-	e.watchers, e.waiters = nil, nil
+	e.watchers = nil
+	c.announce(e)
 	c.unlink(e)
 }
 

@@ -10,6 +10,7 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/segue/segue/internal/suggest"
@@ -25,9 +26,10 @@ type files struct {
 	fsys    fs.FS
 	maxFile int64
 
+	hints atomic.Int32 // since the last batch began
+
 	mu       sync.Mutex
 	listings map[string]listing
-	hints    int
 }
 
 // listing is the names in a directory. It is nil where the file system cannot
@@ -170,7 +172,7 @@ func (f *files) nearest(name string) string {
 	for element := range strings.SplitSeq(name, "/") {
 		names := f.list(near, false)
 		if !names.has(element) {
-			if len(names) > maxHints && !f.mayHint() {
+			if len(names) > maxHints && f.hints.Add(1) > maxHints {
 				return ""
 			}
 			if element = suggest.Nearest(element, maps.Keys(names)); element == "" {
@@ -183,11 +185,4 @@ func (f *files) nearest(name string) string {
 		return "" // the listing is out of date
 	}
 	return near
-}
-
-func (f *files) mayHint() bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.hints++
-	return f.hints <= maxHints
 }

@@ -178,7 +178,7 @@ func (c *Cache) execute(ctx context.Context, j *job, gate Gate) {
 }
 
 // WriteOff stops counting the running jobs against the number of workers. A
-// host calls it when it gives up on a load: the loader that hangs may be one
+// host calls it when a load is cancelled: the loader that hangs may be one
 // that another scope still wants.
 func (c *Cache) WriteOff() {
 	c.mu.Lock()

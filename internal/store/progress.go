@@ -80,3 +80,23 @@ func (b *Batch) Pending(limit int) []string {
 	active = append(active, queued...)
 	return active[:min(limit, len(active))]
 }
+
+// Abort fails the batch's loads that a loader has in hand, for everyone who
+// waits for them. Whoever asks next starts afresh.
+func (b *Batch) Abort(cause error) {
+	c := b.scope.cache
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, j := range b.globJobs {
+		if j.started && !j.over {
+			j.fail(cause)
+			c.jobs.abandon(j)
+		}
+	}
+	for _, e := range b.members[b.first:] {
+		if e.job != nil && e.job.started {
+			c.fail(e, e.blame("load", cause))
+		}
+	}
+	c.tidy()
+}

@@ -17,6 +17,7 @@ type Scope struct {
 	name        string
 	serial      int64
 	speculative bool
+	background  bool // its loads were
 	released    bool
 
 	entries []*entry
@@ -150,7 +151,8 @@ func (s *Scope) Load(r Request) *Batch {
 			s.index, s.batches = map[string]int{}, map[*Batch]struct{}{}
 			c.scopes[s] = struct{}{}
 		}
-		s.batches[b] = struct{}{}
+		s.batches[b], s.background = struct{}{}, r.Background
+		c.files.hints.Store(0)
 		b.wake()
 		c.tidy()
 	}

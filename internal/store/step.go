@@ -16,14 +16,19 @@ const (
 )
 
 func (c *Cache) hasChores() bool {
-	return !c.walks.empty() || !c.links.empty() || !c.releases.empty()
+	return !c.notices.empty() || !c.walks.empty() || !c.links.empty() || !c.releases.empty()
 }
 
 // tidy does some chores and starts the jobs that they lead to. Any goroutine
-// may. Walks go first, so nothing is let go that a batch is about to pin.
+// may. Notices go before walks, so that no batch joins a load that is bound to
+// fail, and walks before releases, so that nothing goes that is about to be pinned.
 func (c *Cache) tidy() {
 	for n := 0; n < choresAtOnce && c.hasChores(); n++ {
 		switch {
+		case !c.notices.empty():
+			if c.notify(c.notices.peek()) {
+				c.notices.pop()
+			}
 		case !c.walks.empty():
 			if c.walks.peek().walk() {
 				c.walks.pop()
@@ -61,7 +66,7 @@ func (c *Cache) Step() bool {
 	return !c.stepping && c.step(foreground)
 }
 
-// StepBackground is Step for background loads.
+// StepBackground is Step for background loads, and for the spare assets that they leave.
 func (c *Cache) StepBackground() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -77,7 +82,8 @@ func (c *Cache) step(p priority) bool {
 			return true
 		}
 	}
-	if p == foreground && (c.discardOne() || c.disposeOne()) || c.loadOne(p) {
+	// An orphan that is not yet doomed has a spare asset for its parent.
+	if p == foreground && c.discardOne() || c.disposeOne(p) || c.totals.Orphans > 0 && c.disposeOne(background) || c.loadOne(p) {
 		c.tidy()
 		return true
 	}
@@ -101,9 +107,9 @@ func (c *Cache) takeDecoded(e *entry) any {
 	return value
 }
 
-func (c *Cache) disposeOne() bool {
-	for !c.doomed.empty() {
-		e := c.doomed.pop()
+func (c *Cache) disposeOne(p priority) bool {
+	for q := &c.doomed[p]; !q.empty(); {
+		e := q.pop()
 		if e.state != ready || e.held() || e.parents > 0 {
 			continue // wanted again in the meantime
 		}

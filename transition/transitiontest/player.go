@@ -219,7 +219,7 @@ func (p *player) tick() {
 
 func (p *player) busy() bool {
 	totals := (*seam.Of(p.m.Assets())).Totals()
-	return p.m.Status().Busy || seam.Of(p.m).Precaching() || len(p.timed) > 0 || !totals.Settled || totals.Orphans > 0
+	return p.m.Status().Busy || seam.Of(p.m).Precaching() || len(p.timed) > 0 || !totals.Settled || totals.Orphans+totals.Spare > 0
 }
 
 // settle runs at least one frame, and more until nothing is going on.
@@ -227,7 +227,9 @@ func (p *player) settle() {
 	status, traced, moved, requests := p.m.Status(), len(p.trace), p.now(), p.rules.started
 	for frames := 0; !p.closed && !p.stuck && (frames == 0 || p.busy()); frames++ {
 		p.tick()
-		if s := p.m.Status(); s != status || len(p.trace) != traced || len(p.timed) > 0 {
+		s := p.m.Status()
+		timesOut := !s.Busy && p.game.Config.Timeout >= 0 // pre-caches do, one after another
+		if s != status || len(p.trace) != traced || len(p.timed) > 0 || timesOut {
 			status, traced, moved = s, len(p.trace), p.now()
 		}
 		switch {
