@@ -21,6 +21,12 @@ func (h host) Refund(d time.Duration)       { h.s.meter.refund(d) }
 func (h host) Hold(g *Group, held bool)     { g.set(&g.held, held) }
 func (h host) Shutdown() error              { return h.s.shutdown() }
 
+func (h host) UseSameThread() bool {
+	e := &h.s.engine
+	e.sameThread = e.sameThread || e.work == nil && h.s.pool.total == 0
+	return e.sameThread
+}
+
 func (h host) Observe(o corolink.Observer) func() { return h.s.watch.attach(h.s, o) }
 
 func (h host) Spawn(name string, kind corolink.Kind, body func(*Co) error) corolink.Driven {

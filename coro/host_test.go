@@ -126,3 +126,14 @@ func TestHoldIsIndependentOfPause(t *testing.T) {
 	r.frames(1)
 	assert.Equal(t, "a", r.trace())
 }
+
+func TestSameThreadCanBeTurnedOnOnlyBeforeACoroutineHasRun(t *testing.T) {
+	for _, ranBefore := range []bool{false, true} {
+		r := newRig(t, coro.Options{})
+		if r.Start("task", forever((*coro.Co).Yield)); ranBefore {
+			require.NoError(t, r.Update(tick))
+		}
+		assert.Equal(t, !ranBefore, r.host.UseSameThread())
+		assert.NoError(t, r.Update(tick))
+	}
+}

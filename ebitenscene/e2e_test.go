@@ -45,7 +45,6 @@ type play struct {
 	name  string
 	flags []string
 	moves []move
-	warns bool // that SameThread is missing
 	exit  *int // the exit code, if the game must end
 }
 
@@ -180,10 +179,6 @@ func onlyOnDesktop() []play {
 		{name: "a failed save on closing is reported", exit: code(1), moves: []move{
 			{step: "full-disk"}, {close: true, lines: []string{exited, `error: segue: exit "red": OnExit: the disk is full`}},
 		}},
-		{name: "SingleThread without SameThread plays, with a warning", flags: []string{"-single-thread", "-same-thread=false", "-first=plain"},
-			warns: true, exit: code(0), moves: []move{
-				{step: "go:gallery", check: shows(white, 1500)}, {close: true, lines: []string{"returned nil"}},
-			}},
 		{name: "a game can keep its window open", flags: []string{"-own-closing"}, moves: []move{
 			{close: true, lines: []string{"asked to close"}}, goTo("blue", all(blue)...),
 		}},
@@ -205,7 +200,7 @@ func TestPlay(t *testing.T) {
 		plays []play
 	}{
 		{"desktop", e2e.Build, nil, slices.Concat(everywhere, onlyOnDesktop())},
-		{"single thread", e2e.Build, []string{"-single-thread", "-same-thread"}, slices.Concat(everywhere, onlyOnDesktop())},
+		{"single thread", e2e.Build, []string{"-single-thread"}, slices.Concat(everywhere, onlyOnDesktop())},
 		{"browser", e2e.BuildWasm, nil, everywhere},
 	} {
 		t.Run(platform.name, func(t *testing.T) {
@@ -251,7 +246,6 @@ func (p play) perform(t *testing.T, app e2e.App) {
 	if p.exit != nil {
 		assert.Equal(t, *p.exit, app.Wait(), "exit code")
 	}
-	assert.Equal(t, p.warns, strings.Contains(app.Text(), "set Config.Tasks.SameThread"), "the warning")
 	assert.NotContains(t, app.Text(), "panic")
 	assert.NotContains(t, app.Text(), "default font")
 	assert.NotContains(t, app.Text(), "without some of its textures")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"runtime"
 	"slices"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 
 	"github.com/segue/segue/events"
 	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/transition"
 )
 
@@ -39,6 +41,10 @@ func NewGame(m *transition.Manager, opts Options) *Game {
 	ebiten.SetWindowClosingHandled(true)
 
 	log, paint := cmp.Or(opts.Logger, slog.Default()), new(painter)
+	// With SingleThread the engine calls the driver from whichever thread asks it to.
+	if opts.Engine.SingleThread && runtime.GOOS != "js" && !(*seam.Of(m.Tasks())).UseSameThread() {
+		log.Warn("segue: the manager ran before NewGame, so its hooks and tasks are not on the engine's thread; set Config.Tasks.SameThread")
+	}
 	g := &Game{
 		manager:  m,
 		opts:     opts,

@@ -31,7 +31,8 @@ type Options struct {
 
 	// Title is the window's title. Only [Run] reads it.
 	Title string
-	// Engine is passed to ebiten.RunGameWithOptions. Only [Run] reads it. With
-	// SingleThread, also set SameThread in the manager's Config.Tasks.
+	// Engine is what [Run] passes to ebiten.RunGameWithOptions; with [NewGame],
+	// pass the same yourself. Its SingleThread turns on SameThread in the
+	// manager's Config.Tasks, so that hooks and tasks may call the engine.
 	Engine ebiten.RunGameOptions
 }

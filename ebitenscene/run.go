@@ -1,15 +1,10 @@
 package ebitenscene
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
-	"log/slog"
-	"runtime"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/segue/segue/coro"
 	"github.com/segue/segue/transition"
 )
 
@@ -32,25 +27,9 @@ func Run(m *transition.Manager, first string, opts Options, change ...transition
 	if ebiten.WindowResizingMode() == ebiten.WindowResizingModeDisabled {
 		ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	}
-	if opts.Engine.SingleThread && runtime.GOOS != "js" {
-		warnIfOffThread(m, cmp.Or(opts.Logger, slog.Default()))
-	}
 	err := ebiten.RunGameWithOptions(g, &opts.Engine)
 	if g.ended {
 		return err
 	}
 	return errors.Join(err, m.Close()) // the engine itself failed
-}
-
-// warnIfOffThread logs if coroutines do not run on the locked main thread. With
-// SingleThread the engine calls the driver from whichever thread asks it to.
-func warnIfOffThread(m *transition.Manager, log *slog.Logger) {
-	m.Tasks().Start("check the thread", func(*coro.Co) error {
-		stack := make([]byte, 160)
-		header, _, _ := bytes.Cut(stack[:runtime.Stack(stack, false)], []byte("\n"))
-		if !bytes.Contains(header, []byte("locked to thread")) {
-			log.Warn("segue: with SingleThread, set Config.Tasks.SameThread; without it, hooks and tasks must not read pixels or change the window")
-		}
-		return nil
-	})
 }

@@ -2,10 +2,12 @@ package transition_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"testing/synctest"
@@ -298,4 +300,23 @@ func TestALoadThatTimedOutIsTriedAfresh(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestResolvingAndReleasingKeepToTheBudget(t *testing.T) {
+	var now atomic.Int64
+	cfg := bigScene(5_000)
+	cfg.Assets.Workers = asset.Inline
+	cfg.Tasks.Now = func() time.Duration { return time.Duration(now.Add(int64(time.Millisecond))) } // every step is slow
+	cfg.Timeout = -1
+	m, err := transition.New(cfg)
+	require.NoError(t, err)
+	require.NoError(t, play(m)(m.Change("big")))
+
+	frames := map[data.Stage]int{}
+	for _, err = m.Reload(); err == nil && m.Status().Busy; frames[m.Status().Stage]++ {
+		err = m.Update(frame)
+	}
+	require.NoError(t, errors.Join(err, m.Close()))
+	assert.Greater(t, frames[data.FadeIn], 3, "pinning 5,000 resident assets is spread over frames")
+	assert.Greater(t, frames[data.Unload], 3, "and so is letting go of them")
 }

@@ -41,7 +41,6 @@ func run(f flags) error {
 	if err != nil {
 		return err
 	}
-	config.Tasks.SameThread = f.singleThread
 	m, err := transition.New(config)
 	if err != nil {
 		return err

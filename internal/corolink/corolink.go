@@ -32,6 +32,9 @@ type Scheduler[Co, Group any] interface {
 	// Adopt makes the public Update and Close return an error that says the
 	// host drives this scheduler.
 	Adopt()
+	// UseSameThread turns Options.SameThread on, and reports whether it could: not
+	// once a coroutine has run without it.
+	UseSameThread() bool
 	// Begin advances the frame count and the clocks, and starts metering the
 	// budget, which it refills unless EndFrame is in use. It reports misuse: a
 	// re-entrant call, a call after closing, the wrong thread for SameThread.
