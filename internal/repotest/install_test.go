@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,7 +54,7 @@ func TestTheModuleInstallsAndRunsATransition(t *testing.T) {
 		"a replace directive": {nil, "mod edit -replace " + module + "=" + checkout},
 	} {
 		t.Run(name, func(t *testing.T) {
-			game, env := t.TempDir(), append(common[:len(common):len(common)], way.env...)
+			game, env := t.TempDir(), slices.Concat(common, way.env)
 			write(filepath.Join(game, "main.go"), blocks(readme, "go")[0])
 			for _, args := range []string{"mod init example.com/game", way.args, "mod tidy"} {
 				command(t, game, env, "go", strings.Fields(args)...)
