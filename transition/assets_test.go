@@ -320,3 +320,17 @@ func TestResolvingAndReleasingKeepToTheBudget(t *testing.T) {
 	assert.Greater(t, frames[data.FadeIn], 3, "pinning 5,000 resident assets is spread over frames")
 	assert.Greater(t, frames[data.Unload], 3, "and so is letting go of them")
 }
+
+func TestOnlyAFailedLoadIsBlamedOnAnAsset(t *testing.T) {
+	g := newGame(t).reach("a")
+	for want, hook := range map[string]handlers.Hook{
+		"../up.x": func(c *handlers.Context) error { return c.Load("../up.x") }, // fails without waiting
+		"gone.x": func(c *handlers.Context) error {
+			return c.Await(c.Tasks.Start("load", func(co *coro.Co) error { return co.Await(c.Assets.Load("gone.x")) }))
+		},
+		"": func(*handlers.Context) error { return &fs.PathError{Op: "write", Path: "save.dat", Err: errBroken} },
+	} {
+		g.hooks["b.OnEnter"] = hook
+		assert.Equal(t, want, failure(t, g.finish(g.Change("b"))).Asset)
+	}
+}

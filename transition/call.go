@@ -85,7 +85,7 @@ func (r *run) hook(v *visit, name hookName, part share) op {
 				return false, nil
 			}
 		}
-		return false, r.blameHook(v, name, err)
+		return false, blameCall(v.Scene.Name, string(name), err)
 	}
 }
 
@@ -103,15 +103,14 @@ func (r *run) startHook(v *visit, name hookName, hook handlers.Hook) {
 	r.call.shielded = name == onExit
 }
 
-// blameHook names the hook in its error, and the asset if c.Load failed.
-func (r *run) blameHook(v *visit, name hookName, err error) error {
-	b := &blame{scene: v.Scene.Name, error: fmt.Errorf("%s: %w", name, err)}
-	if inner := (*blame)(nil); errors.As(err, &inner) {
-		b.asset = inner.asset
-	} else if batch := r.watch.batch; batch != nil {
-		if first := batch.Progress().First; first != nil && errors.Is(err, first) && errors.As(assetFault(first), &inner) {
-			b.asset = inner.asset
-		}
+// blameCall names a hook or step in its error, and the asset if a load failed
+// or timed out.
+func blameCall(scene, name string, err error) error {
+	b := &blame{scene: scene, error: fmt.Errorf("%s: %w", name, err)}
+	if timeout := (*blame)(nil); errors.As(err, &timeout) {
+		b.asset = timeout.asset
+	} else if failure := (*store.Failure)(nil); errors.As(err, &failure) {
+		b.asset = pathIn(failure)
 	}
 	return b
 }

@@ -69,11 +69,14 @@ func assetFault(err error) error {
 	if err == nil {
 		return nil
 	}
-	b := &blame{error: err}
+	return &blame{asset: pathIn(err), error: err}
+}
+
+func pathIn(err error) string {
 	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		b.asset = pathErr.Path
+		return pathErr.Path
 	}
-	return b
+	return ""
 }
 
 func newError(stage data.Stage, scene string, cause error) *Error {

@@ -66,7 +66,7 @@ func (r *run) gameStep(s Step, part int) op {
 		}
 		done, err := r.resume()
 		if err != nil {
-			if err = fmt.Errorf("step %q: %w", s.Name, err); !r.committed {
+			if err = blameCall(r.scene, fmt.Sprintf("step %q", s.Name), err); !r.committed {
 				return false, err
 			}
 			r.report(err)

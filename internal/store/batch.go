@@ -287,11 +287,20 @@ func (b *Batch) finishIfDone() {
 	}
 }
 
+// Failure is the error of a batch. Its type tells an asset's *fs.PathError from
+// one of the game's own, however the two have been wrapped.
+type Failure struct{ error }
+
+// Unwrap returns the batch's errors, joined.
+func (f *Failure) Unwrap() error { return f.error }
+
 func (b *Batch) end(err error) {
 	if err != nil {
 		b.note(err)
 	}
-	b.finished, b.err = true, errors.Join(b.errs...)
+	if b.finished = true; len(b.errs) > 0 {
+		b.err = &Failure{errors.Join(b.errs...)}
+	}
 	for _, j := range b.globJobs {
 		b.scope.cache.jobs.abandon(j)
 	}
