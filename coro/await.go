@@ -6,7 +6,7 @@ import (
 )
 
 // Await waits until a has finished and returns its error, at once if it already
-// has. The failure of a task that is being awaited is not logged. A wait that
+// has. The failure of a task is not logged if an Await returns it. A wait that
 // could never end returns an error instead: for the task itself, for a task that
 // awaits this one, or for a later job of the same queue.
 func (c *Co) Await(a Awaitable) error {
@@ -18,12 +18,17 @@ func (c *Co) Await(a Awaitable) error {
 	if a.Finished() {
 		return a.Err()
 	}
+	heard := false
 	if isTask {
 		if c.s.chainEnd(other) == Awaitable(c.t) {
 			return fmt.Errorf("coro: task %q cannot await %q, which cannot finish before it", c.t.name, other.name)
 		}
 		other.awaiters.Add(1)
-		defer other.awaiters.Add(-1)
+		defer func() {
+			if last := other.awaiters.Add(-1) == 0; last || heard {
+				other.settleUnheard(heard)
+			}
+		}()
 	}
 	c.enter() // Finished may have stopped the task
 	c.t.w.awaited = a
@@ -34,6 +39,7 @@ func (c *Co) Await(a Awaitable) error {
 	if err != nil {
 		return err
 	}
+	heard = true
 	return a.Err()
 }
 

@@ -17,10 +17,18 @@ const closeGrace = 2 * time.Second
 
 // background is one function given to Go.
 type background struct {
-	task string
+	task *Task
 	done chan struct{}
 	over atomic.Bool
 	err  error
+	gone atomic.Int32 // of the function and of a task that unwinds before it has the result
+}
+
+// leave logs a failure that nobody is left to return.
+func (b *background) leave() {
+	if b.gone.Add(1) == 2 && b.err != nil && !onlyStops(b.err, true) {
+		b.task.co.s.logFailure(b.task, b.err)
+	}
 }
 
 func (b *background) Finished() bool { return b.over.Load() }
@@ -31,14 +39,14 @@ func (b *background) Err() error     { return b.err }
 // the game loop, so it must not wait on the Co or touch what the game is using.
 //
 // If the task is stopped, it unwinds without waiting for fn, whose context is
-// cancelled and whose result is dropped.
+// cancelled. If fn then fails with anything but that context's error, it is logged.
 func (c *Co) Go(fn func(ctx context.Context) error) error {
 	c.enter()
 	if fn == nil {
 		return errNilFunc
 	}
 	s, ctx := c.s, c.Context()
-	b := &background{task: c.t.name, done: make(chan struct{}), err: errGoexit}
+	b := &background{task: c.t, done: make(chan struct{}), err: errGoexit}
 	s.mu.Lock()
 	s.background[b] = struct{}{}
 	s.mu.Unlock()
@@ -48,6 +56,7 @@ func (c *Co) Go(fn func(ctx context.Context) error) error {
 	t.wait, w.awaited = waitGo, b
 	go func() {
 		defer func() {
+			b.leave()
 			s.mu.Lock()
 			delete(s.background, b)
 			s.mu.Unlock()
@@ -57,6 +66,9 @@ func (c *Co) Go(fn func(ctx context.Context) error) error {
 		b.err = panics.Catch(func() error { return fn(ctx) })
 	}()
 	w.yield(struct{}{})
+	if t.stopping {
+		b.leave()
+	}
 	c.enter()
 	w.awaited = nil
 	return b.err
@@ -89,7 +101,7 @@ func (s *Scheduler) awaitBackground() error {
 		case <-ctx.Done():
 		}
 		if !b.Finished() {
-			late = append(late, b.task)
+			late = append(late, b.task.name)
 		}
 	}
 	if len(late) == 0 {

@@ -32,7 +32,7 @@
 //
 // A stopped task unwinds from the wait it is in, so its defers run. A returned
 // error or a panic ends only that task; it is kept in [Task.Err], and logged unless
-// another task is awaiting it. [runtime.Goexit] in a task, as from a failed
+// a [Co.Await] returns it. [runtime.Goexit] in a task, as from a failed
 // assertion in a test, ends the task and then the goroutine that called Update,
 // Stop or Close. The scheduler stays usable.
 //
@@ -40,15 +40,17 @@
 //
 // The game loop is whichever goroutine calls Update. It may be another one in every
 // frame, locked to its thread or not, as long as the calls do not overlap. A body
-// that blocks holds up the frame: use [Co.Go]. A body must not wait or return
-// between [runtime.LockOSThread] and its unlock, or the runtime kills the process.
+// that blocks holds up the frame: use [Co.Go]. A task's code must not wait, return,
+// or stop or restart another task, between [runtime.LockOSThread] and its unlock or
+// in a callback from C: the runtime would kill the process.
 //
 // By default, a task's code runs on no particular thread. With [Options].SameThread
 // it runs on that of the game loop, as OpenGL, SDL and raylib need. Update,
 // FixedUpdate, EndFrame, Close, Stop and Restart must then all come from one
-// locked goroutine, or all from unlocked ones, and not from an init function. The
-// first four return an error otherwise; a Stop or Restart is logged, and carried
-// out by the next Update. One mistake cannot be detected, and kills the process:
+// locked goroutine, or all from unlocked ones, and not from an init function. If
+// one comes from a callback from C, all must. The first four return an error
+// otherwise; a Stop or Restart is logged, and carried out by the next Update.
+// One mistake cannot be detected, and kills the process:
 // changing how many times the game loop has called [runtime.LockOSThread], say
 // from one to two, once a coroutine has run.
 package coro

@@ -1,8 +1,10 @@
 package coro
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 var (
@@ -22,6 +24,23 @@ var (
 	errGoexit    = errors.New("coro: ended by runtime.Goexit")
 	errNilFunc   = errors.New("coro: the function to run is nil")
 )
+
+// onlyStops reports whether err says no more than that something was stopped or,
+// if cancels is set, that a context was cancelled. errors.Is alone would overlook
+// a failure joined to that.
+func onlyStops(err error, cancels bool) bool {
+	// The methods of a game's error may panic, as those of a typed nil do. That one is a failure.
+	defer func() { _ = recover() }()
+	if !errors.Is(err, ErrStopped) && (!cancels || !errors.Is(err, context.Canceled)) {
+		return false
+	}
+	for ; err != nil && err != errShutdown; err = errors.Unwrap(err) { //nolint:errorlint // this is the walk
+		if joined, ok := err.(interface{ Unwrap() []error }); ok {
+			return !slices.ContainsFunc(joined.Unwrap(), func(part error) bool { return !onlyStops(part, cancels) })
+		}
+	}
+	return true
+}
 
 // unwinding is the panic that carries a stopped body out through its defers.
 // A body that turns panics into errors thereby reports ErrStopped.

@@ -43,6 +43,7 @@ type Options struct {
 	// insist on one thread. See the package documentation for its rules.
 	SameThread bool
 	// Logger gets the failures that nobody awaits; the default is [slog.Default].
+	// It may be called from any goroutine.
 	Logger *slog.Logger
 }
 

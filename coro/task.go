@@ -35,6 +35,7 @@ type Task struct {
 	finished atomic.Bool
 	awaiters atomic.Int32
 	aborted  bool // it is stopping because what it waited on panicked
+	unheard  bool // it has failed, and those who await it have yet to see that
 	kind     corolink.Kind
 }
 
@@ -84,6 +85,7 @@ func (t *Task) Restart() {
 	switch {
 	case t.group.refusal() != nil || t.fn == nil && t.step == nil:
 	case t.Finished():
+		t.settleUnheard(false)
 		s.admit(t)
 	default:
 		t.again = true
@@ -210,7 +212,7 @@ func (s *Scheduler) stopped(t *Task, o outcome) outcome {
 		reason = errShutdown
 	}
 	switch {
-	case o.err != nil && !errors.Is(o.err, ErrStopped) && !errors.Is(o.err, context.Canceled):
+	case o.err != nil && !onlyStops(o.err, true):
 		return outcome{o.cause, errors.Join(reason, o.err)}
 	case t.again:
 		return outcome{corolink.Restarted, reason}
@@ -221,7 +223,7 @@ func (s *Scheduler) stopped(t *Task, o outcome) outcome {
 // finish ends the run of t, whose code has returned or never began.
 func (s *Scheduler) finish(t *Task, o outcome) {
 	// Passing on the ErrStopped of something it awaited is no failure of its own.
-	failed := o.cause == corolink.Panicked || o.cause == corolink.Failed && !errors.Is(o.err, ErrStopped)
+	failed := o.cause == corolink.Panicked || o.cause == corolink.Failed && !onlyStops(o.err, false)
 	if t.stopping && !t.aborted {
 		o = s.stopped(t, o)
 		failed = o.cause == corolink.Panicked || o.cause == corolink.Failed
@@ -236,7 +238,10 @@ func (s *Scheduler) finish(t *Task, o outcome) {
 
 	s.cancelContext(t)
 
+	failed = failed && !t.driven
 	s.mu.Lock()
+	awaited := !again && t.awaiters.Load() > 0
+	t.unheard = failed && awaited
 	s.live.remove(t)
 	t.group.tasks.remove(t)
 	if again {
@@ -246,8 +251,21 @@ func (s *Scheduler) finish(t *Task, o outcome) {
 		t.finished.Store(true)
 	}
 	s.mu.Unlock()
-	if failed && !t.driven && (again || t.awaiters.Load() == 0) {
+	if failed && !awaited {
 		s.logFailure(t, o.err)
+	}
+}
+
+// settleUnheard deals with a failure that was left to those who await t. Unless
+// one of them has heard it, it is logged after all.
+func (t *Task) settleUnheard(heard bool) {
+	s := t.co.s
+	s.mu.Lock()
+	lost, err := t.unheard && !heard, t.err
+	t.unheard = false
+	s.mu.Unlock()
+	if lost {
+		s.logFailure(t, err)
 	}
 }
 

@@ -13,17 +13,23 @@ var errInInit = errors.New("coro: a SameThread scheduler cannot run during packa
 // thread remembers under which thread lock a SameThread scheduler made its workers.
 type thread struct {
 	owner     caller
-	afterInit bool      // the main goroutine has been seen outside init
-	header    [160]byte // kept here so that a check does not allocate
+	afterInit bool             // the main goroutine has been seen outside init
+	header    [160]byte        // kept here so that a check does not allocate
+	stack     []uintptr        // likewise
+	fromC     map[uintptr]bool // for each return address seen, whether C calls Go there
 }
 
-// caller is what the first line of a stack trace tells about a goroutine.
+// caller is what a stack trace tells about a goroutine's thread lock.
 type caller struct {
 	goroutine uint64
 	locked    bool
+	callbacks int // from C, each of which adds a lock of the runtime's own
 }
 
 func (c caller) String() string {
+	if c.callbacks > 0 {
+		return fmt.Sprintf("goroutine %d in a callback from C (depth %d)", c.goroutine, c.callbacks)
+	}
 	if c.locked {
 		return fmt.Sprintf("goroutine %d locked to its thread", c.goroutine)
 	}
@@ -54,7 +60,31 @@ func (th *thread) identify() (c caller) {
 		}
 		c.goroutine = c.goroutine*10 + uint64(digit-'0')
 	}
+	c.callbacks = th.countCallbacks()
 	return c
+}
+
+// countCallbacks returns how many calls from C into Go are on the caller's stack.
+func (th *thread) countCallbacks() (count int) {
+	n := runtime.Callers(1, th.stack)
+	if n == len(th.stack) {
+		th.stack = callers()
+		n, th.stack = len(th.stack), th.stack[:cap(th.stack)]
+	}
+	if th.fromC == nil {
+		th.fromC = map[uintptr]bool{}
+	}
+	for _, pc := range th.stack[:n] {
+		fromC, seen := th.fromC[pc]
+		if !seen { // finding a name may allocate
+			fromC = funcName(pc) == "runtime.cgocallbackg"
+			th.fromC[pc] = fromC
+		}
+		if fromC {
+			count++
+		}
+	}
+	return count
 }
 
 // claim checks that the caller may switch the workers. While there are none, any

@@ -168,6 +168,16 @@ func TestSameThreadRefusesWhatWouldKillTheProcess(t *testing.T) {
 	}
 }
 
+func TestCheckingALockedThreadAllocatesNothing(t *testing.T) {
+	needThreads(t)
+	runtime.LockOSThread()
+	t.Cleanup(runtime.UnlockOSThread)
+	r := newRig(t, coro.Options{SameThread: true})
+	r.Start("task", yielder)
+	r.frames(1)
+	assert.Zero(t, testing.AllocsPerRun(20, func() { _ = r.Update(tick) }))
+}
+
 func TestSameThreadOnALockedThread(t *testing.T) {
 	needThreads(t)
 	runtime.LockOSThread()

@@ -12,6 +12,7 @@ import (
 // and every report is one comparison with nil.
 type watch struct {
 	wanted atomic.Pointer[[]*observer] // as Observe and cancel left it; nil if empty
+	edited atomic.Bool                 // since the last sync, even if only there and back
 	inside atomic.Pointer[span]        // the task or call that is running, for parents
 
 	// Written under Scheduler.mu.
@@ -36,6 +37,7 @@ func (w *watch) attach(s *Scheduler, o corolink.Observer) (cancel func()) {
 	edit := func(change func([]*observer) []*observer) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
+		w.edited.Store(true)
 		var list []*observer
 		if old := w.wanted.Load(); old != nil {
 			list = slices.Clone(*old)
@@ -61,7 +63,7 @@ func (w *watch) attach(s *Scheduler, o corolink.Observer) (cancel func()) {
 // sync, between frames, lets go of the observers that have cancelled and shows
 // the new ones what is alive.
 func (w *watch) sync(s *Scheduler) {
-	if w.wanted.Load() == w.synced {
+	if !w.edited.Load() {
 		if w.synced != nil {
 			w.announce(s)
 		}
@@ -71,6 +73,7 @@ func (w *watch) sync(s *Scheduler) {
 	now := s.meter.now()
 	s.mu.Lock()
 	old := w.observers
+	w.edited.Store(false)
 	w.synced, w.observers, w.unannounced = w.wanted.Load(), nil, nil
 	if w.synced != nil {
 		w.observers = *w.synced

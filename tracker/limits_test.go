@@ -139,3 +139,17 @@ func TestTrackedResumesAllocateNothing(t *testing.T) {
 	assert.Zero(t, testing.AllocsPerRun(1, func() { g.frames(200) }))
 	assert.Equal(t, 403, taskNamed(t, tr.Snapshot(), "yield").Resumes)
 }
+
+func TestATrackerThatNeverSawAFrameLeavesNoCostBehind(t *testing.T) {
+	g, tr := tracked(t, tracker.Options{})
+	child := g.once(0)
+	g.Tasks().Start("caller", func(co *coro.Co) error {
+		for {
+			_ = co.Call("child", child)
+			co.Yield()
+		}
+	})
+	tr.Detach()
+	g.frames(3)
+	assert.Zero(t, testing.AllocsPerRun(20, func() { _ = g.Update(tick) }))
+}
