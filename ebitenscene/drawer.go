@@ -53,7 +53,7 @@ type Funcs struct {
 	Draw func(v *handlers.Visit, screen *ebiten.Image)
 }
 
-// OnDraw calls f.Draw.
+// OnDraw calls f.Draw, on the game loop.
 func (f Funcs) OnDraw(v *handlers.Visit, screen *ebiten.Image) {
 	if f.Draw != nil {
 		f.Draw(v, screen)

@@ -32,8 +32,8 @@ type Game struct {
 }
 
 // NewGame registers this package's loaders with m and takes over the window's
-// close button. Call it before m's first Update, and ask for the first scene
-// with Manager.Change.
+// close button. Call it before m's first Update, from main or the game loop, and
+// ask for the first scene with Manager.Change.
 func NewGame(m *transition.Manager, opts Options) *Game {
 	if !opts.OwnLoaders {
 		RegisterLoaders(m.Assets())
@@ -65,7 +65,7 @@ func (g *Game) Update() error {
 	}
 	if err := g.tick(); err != nil {
 		g.ended = true
-		if err = errors.Join(faultsIn(err), g.manager.Close()); err != nil {
+		if err = faultsIn(errors.Join(err, g.manager.Close())); err != nil {
 			return err
 		}
 		return ebiten.Termination
@@ -129,17 +129,19 @@ func (g *Game) drawScenes(screen *ebiten.Image) {
 	if g.lighting.shows() && !ebiten.IsScreenClearedEveryFrame() {
 		screen.Clear() // or the last frame would be lit again
 	}
+	// A quit button in an OnDraw may close the manager, which ends every visit.
+	open := func() bool { return len(g.manager.Live()) > 0 }
 	for _, v := range live {
-		if d, ok := v.Handler.(Drawer); ok && inWorld(v, base) {
+		if d, ok := v.Handler.(Drawer); ok && inWorld(v, base) && open() {
 			d.OnDraw(v, screen)
 		}
 	}
-	g.lighting.draw(screen, live)
+	g.lighting.draw(screen, g.manager.Live())
 	for _, v := range live {
-		if d, ok := v.Handler.(Drawer); ok && !inWorld(v, base) {
+		if d, ok := v.Handler.(Drawer); ok && !inWorld(v, base) && open() {
 			d.OnDraw(v, screen)
 		}
-		if d, ok := v.Handler.(OverlayDrawer); ok {
+		if d, ok := v.Handler.(OverlayDrawer); ok && open() {
 			d.OnDrawOverlay(v, screen)
 		}
 	}
@@ -190,7 +192,8 @@ type clock struct{ last time.Time }
 func (c *clock) tick() time.Duration {
 	if tps := ebiten.TPS(); tps > 0 {
 		c.last = time.Time{}
-		return time.Second / time.Duration(tps)
+		// Rounded up, or a wait of one second would last a tick too long.
+		return (time.Second-1)/time.Duration(tps) + 1
 	}
 	last := c.last
 	if c.last = time.Now(); last.IsZero() {

@@ -6,6 +6,7 @@ import (
 	"image"
 	"log/slog"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
+	"golang.org/x/image/font/gofont/gomono"
 
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/coro"
@@ -260,4 +262,78 @@ func TestTheTextWaitsForTheDelay(t *testing.T) {
 			assert.Equal(t, tt.shown, shown)
 		})
 	}
+}
+
+func TestASecondIsExactlyTPSTicks(t *testing.T) {
+	defer ebiten.SetTPS(ebiten.DefaultTPS)
+	for _, tps := range []int{30, 50, 60, 144} {
+		ebiten.SetTPS(tps)
+		r := newRig(t, transition.Config{}, ebitenscene.Options{}, handlers.Base{})
+		task := r.m.Tasks().Start("timer", func(co *coro.Co) error { co.Wait(time.Second); return nil })
+		require.NoError(t, r.play(tps))
+		assert.False(t, task.Finished(), tps)
+		require.NoError(t, r.play(1))
+		assert.True(t, task.Finished(), tps)
+	}
+}
+
+type quitter struct {
+	tracer
+	at   int // the call that quits
+	quit func()
+}
+
+func (h *quitter) call(name string) {
+	if h.calls = append(h.calls, name); len(h.calls) == h.at {
+		h.quit()
+	}
+}
+
+func (h *quitter) OnDraw(v *handlers.Visit, _ *ebiten.Image)        { h.call(v.Scene.Name) }
+func (h *quitter) OnDrawOverlay(v *handlers.Visit, _ *ebiten.Image) { h.call(v.Scene.Name + "^") }
+
+func TestNoSceneIsDrawnAfterADrawHasClosedTheManager(t *testing.T) {
+	for at := 1; at <= 6; at++ {
+		h := &quitter{at: at}
+		r := newRig(t, transition.Config{Scenes: []data.Scene{
+			{Name: "town", With: []string{"rain", "hud"}}, {Name: "rain"}, {Name: "hud", Persistent: true},
+		}}, ebitenscene.Options{}, h)
+		h.quit = func() { assert.NoError(t, r.m.Close()) }
+		assert.Equal(t, ebiten.Termination, r.play(5))
+		assert.Len(t, h.calls, at)
+	}
+}
+
+func TestAnOnExitThatSaysQuitHidesNoError(t *testing.T) {
+	broken := errors.New("broken")
+	r := newRig(t, transition.Config{}, ebitenscene.Options{}, handlers.Funcs{
+		Update: func(*handlers.Visit, time.Duration) error { return broken },
+		Exit:   func(*handlers.Context) error { return ebiten.Termination },
+	})
+	err := r.play(5)
+	require.ErrorIs(t, err, broken)
+	assert.NotErrorIs(t, err, ebiten.Termination, "the engine would drop it")
+}
+
+func TestTheKeptFontIsAwaitedInAnyKindOfRequest(t *testing.T) {
+	var log bytes.Buffer
+	var clock atomic.Int64 // the budget is always spent, so the fonts take several frames
+	m, err := transition.New(transition.Config{
+		FS:     fstest.MapFS{"a.ttf": {Data: gomono.TTF}, "b.ttf": {Data: gomono.TTF}},
+		Keep:   []string{"a.ttf", "b.ttf"},
+		Scenes: []data.Scene{{Name: "menu"}},
+		Assets: asset.Options{Workers: asset.Inline},
+		Tasks:  coro.Options{Now: func() time.Duration { return time.Duration(clock.Add(int64(time.Millisecond))) }, Budget: 1},
+	})
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, m.Close()) }()
+	r := &rig{screen: ebiten.NewImage(64, 48), Game: ebitenscene.NewGame(m, ebitenscene.Options{
+		Logger:  slog.New(slog.NewTextHandler(&log, nil)),
+		Loading: ebitenscene.LoadingScreen{Delay: -1, Font: "b.ttf", Text: func(transition.Status) string { return "wait" }},
+	})}
+	ticket, err := m.Add("menu")
+	require.NoError(t, err)
+	require.NoError(t, r.play(50))
+	require.True(t, ticket.Finished())
+	assert.Empty(t, log.String())
 }

@@ -23,7 +23,8 @@ const maxAtlasPixels = 256 * 256
 // ImageLoader returns the loader of *ebiten.Image, to register for more formats
 // that package image knows, such as ".webp". It decodes and converts on a
 // worker, uploads on the game loop, and deallocates on release. An image of more
-// than 256×256 pixels is unmanaged: it has a texture of its own.
+// than 256×256 pixels is unmanaged: it has a texture of its own. ImageLoader is safe
+// from any goroutine.
 func ImageLoader() asset.Loader {
 	return asset.Loader{
 		Decode:  decodeImage,

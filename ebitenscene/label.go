@@ -77,7 +77,7 @@ func (l *label) findFont(status transition.Status) bool {
 		if l.source, err = asset.Get[*text.GoTextFaceSource](l.kept, l.font); err == nil {
 			return true
 		}
-		if status.Stage <= data.FadeIn {
+		if status.Stage <= data.FadeIn || status.Kind == data.Add && status.Stage == data.Preload {
 			return false // Config.Keep may still be loading
 		}
 		l.log.Warn("segue: the loading screen uses its default font; is yours in Config.Keep?", "err", err)

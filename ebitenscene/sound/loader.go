@@ -3,6 +3,7 @@ package sound
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -27,7 +28,7 @@ const (
 
 // Register makes c load .wav, .ogg, .oga and .mp3 files as *[Clip], to be played
 // in ctx. A nil ctx means the current one, made at 48 kHz if there is none. Call
-// it before the manager's first Update.
+// it before the manager's first Update, from main or the game loop.
 func Register(c *asset.Cache, ctx *audio.Context) {
 	if ctx == nil {
 		ctx = audio.CurrentContext()
@@ -43,13 +44,14 @@ func Register(c *asset.Cache, ctx *audio.Context) {
 }
 
 func decode(job context.Context, f asset.File, ctx *audio.Context) (*Clip, error) {
-	samples, length, err := open(f.Data, ctx.SampleRate())
+	content := withTrueSize(f.Data)
+	samples, length, err := open(content, ctx.SampleRate())
 	if err != nil {
 		return nil, err
 	}
 	c := &Clip{path: f.Path, context: ctx, length: length}
 	if c.streamed = c.Duration() > StreamAbove; c.streamed {
-		c.content = f.Data
+		c.content = content
 		c.spare.Store(&samples)
 		return c, nil
 	}
@@ -61,6 +63,27 @@ func decode(job context.Context, f asset.File, ctx *audio.Context) (*Clip, error
 	c.length = int64(n - n%frameSize) // a file that was cut short plays as far as it goes
 	c.content = c.content[:c.length]
 	return c, nil
+}
+
+// withTrueSize corrects a WAV file that claims more samples than it has, as one
+// does that was cut short or written to a pipe. It returns any other as it is.
+func withTrueSize(content []byte) []byte {
+	if !bytes.HasPrefix(content, []byte("RIFF")) {
+		return content
+	}
+	const fileHeader, chunkHeader = 12, 8
+	for at := int64(fileHeader); at+chunkHeader <= int64(len(content)); {
+		size, left := int64(binary.LittleEndian.Uint32(content[at+4:])), int64(len(content))-at-chunkHeader
+		if string(content[at:at+4]) == "data" {
+			if size > left {
+				content = bytes.Clone(content)
+				binary.LittleEndian.PutUint32(content[at+4:], uint32(left))
+			}
+			break
+		}
+		at += chunkHeader + size + size%2
+	}
+	return content
 }
 
 // decoder is what Ebitengine's three formats have in common.

@@ -96,6 +96,7 @@ func TestABadFileIsAnErrorThatNamesIt(t *testing.T) {
 		"cut.ogg":     {tones.Files()["beep.ogg"][:100], "cannot be read as Ogg Vorbis"},
 		"32-bit.wav":  {patched(34, 32), "8 or 16 bits"},
 		"no-rate.wav": {patched(24, 0, 0, 0, 0), "rate"},
+		"header.wav":  {tones.WAV(tones.Theme)[:44], "no samples"},
 		"silent.wav":  {tones.WAV(0), "no samples"},
 	} {
 		t.Run(path, func(t *testing.T) {
@@ -139,4 +140,30 @@ func TestPlayingASoundThatIsNotListedIsAnError(t *testing.T) {
 	require.NoError(t, err)
 	_, err = Play(&handlers.Visit{Assets: cache.NewScope("town")}, "beep.wav")
 	assert.ErrorIs(t, err, asset.ErrNotLoaded)
+}
+
+func TestAWAVIsAsLongAsItsFileWhateverItsHeaderSays(t *testing.T) {
+	const header = 44
+	unsized := func(length time.Duration) []byte { // as an encoder writes it to a pipe
+		return slices.Replace(tones.WAV(length), header-4, header, 0xff, 0xff, 0xff, 0xff)
+	}
+	for name, tt := range map[string]struct {
+		content []byte
+		want    time.Duration
+	}{
+		"short, of unknown size": {unsized(tones.Beep), tones.Beep},
+		"long, of unknown size":  {unsized(tones.Theme), tones.Theme},
+		"short, and cut":         {tones.WAV(time.Second)[:len(tones.WAV(tones.Beep))], tones.Beep},
+		"long, and cut":          {tones.WAV(2 * tones.Theme)[:len(tones.WAV(tones.Theme))], tones.Theme},
+	} {
+		t.Run(name, func(t *testing.T) {
+			clip, _, err := load(t, "a.wav", tt.content)
+			require.NoError(t, err)
+			assert.InDelta(t, tt.want, clip.Duration(), float64(time.Millisecond))
+			assert.Equal(t, tt.want > StreamAbove, clip.Streamed())
+			for range 2 {
+				assert.InDelta(t, 440, pitch(t, clip), 10)
+			}
+		})
+	}
 }
