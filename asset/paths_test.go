@@ -71,6 +71,7 @@ func TestBadPathsNameTheirCause(t *testing.T) {
 		{"", "empty", fs.ErrInvalid},
 		{"tiles/Rock.png", "open tiles/Rock.png: file does not exist (did you mean tiles/rock.png?)", fs.ErrNotExist},
 		{"tile/rok.png", "(did you mean tiles/rock.png?)", fs.ErrNotExist},
+		{"rock.png", "(did you mean tiles/rock.png?)", fs.ErrNotExist},
 		{"tiles/*.jpg", "glob tiles/*.jpg: no file matches", fs.ErrNotExist},
 		{"Tiles/*.png", "(did you mean tiles?)", fs.ErrNotExist},
 		{"tiles/[a.png", "syntax error in pattern", nil},
@@ -131,6 +132,15 @@ func TestWithNoFileSystemLoadsFailClearly(t *testing.T) {
 	c, _ := newCache(t, nil, asset.Inline)
 	for _, path := range []string{"a.png", "*.png"} {
 		assert.ErrorContains(t, load(t, c, c.NewScope("s"), path), "no file system")
+	}
+}
+
+func TestAMissingRootDirectoryIsNamedAsTheCause(t *testing.T) {
+	c, _ := newCache(t, os.DirFS("no such directory"), asset.Inline)
+	for _, path := range []string{"a.png", "art/*.png"} {
+		err := load(t, c, c.NewScope("s"), path)
+		assert.ErrorIs(t, err, fs.ErrNotExist)
+		assert.ErrorContains(t, err, "neither does the root")
 	}
 }
 

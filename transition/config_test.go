@@ -89,8 +89,10 @@ func TestValidateFindsWhatWouldFailLater(t *testing.T) {
 	require.NoError(t, g.Validate())
 	require.NoError(t, g.Define(data.Scene{Name: "m1", Type: "menu"}, data.Scene{Name: "m2", Type: "menu"}))
 	require.NoError(t, g.Handlers().OnMapLoaded("batle", func(*handlers.Context) error { return nil }))
+	require.NoError(t, g.Handlers().Register("empty", handlers.Base{}))
 	err := g.Validate()
 	assert.ErrorIs(t, err, transition.ErrNoHandler)
 	assert.EqualError(t, err, `segue: scene "m1": no handler is registered for type "menu"
+segue: scene "empty": it has no Type, so the handler registered for type "empty" never runs
 segue: OnMapLoaded: unknown scene "batle" (did you mean "battle"?)`)
 }

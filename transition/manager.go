@@ -113,8 +113,9 @@ func (m *Manager) Define(scenes ...data.Scene) error {
 	return nil
 }
 
-// Validate reports every scene type that has no handler and every OnMapLoaded
-// hook for an unknown scene. Call it on the game loop, after registering.
+// Validate reports every scene type that has no handler, every handler that is
+// registered under the name of a scene which lacks its Type, and every
+// OnMapLoaded hook for an unknown scene. Call it on the game loop, after registering.
 func (m *Manager) Validate() error {
 	var f faults
 	seen := map[data.SceneType]bool{}
@@ -122,6 +123,11 @@ func (m *Manager) Validate() error {
 		if !seen[s.Type] {
 			seen[s.Type] = true
 			f.add(m.handled(s, len(f) < maxHints), "scene %q", s.Name)
+		}
+	}
+	for _, s := range m.catalog.all() {
+		if _, ok := m.table().Types.Get(data.SceneType(s.Name)); ok && s.Type == "" && !seen[data.SceneType(s.Name)] {
+			f.add(fmt.Errorf("it has no Type, so the handler registered for type %q never runs", s.Name), "scene %q", s.Name)
 		}
 	}
 	for _, name := range m.table().MapHooks.Keys() {

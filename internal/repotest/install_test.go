@@ -56,10 +56,11 @@ func TestTheModuleInstallsAndRunsATransition(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			game, env := t.TempDir(), slices.Concat(common, way.env)
 			write(filepath.Join(game, "main.go"), blocks(readme, "go")[0])
-			for _, args := range []string{"mod init example.com/game", way.args, "mod tidy"} {
+			for _, args := range []string{"mod init example.com/game", way.args, "mod edit -tool " + module + "/cmd/segue", "mod tidy"} {
 				command(t, game, env, "go", strings.Fields(args)...)
 			}
 			assert.Equal(t, "entered title\nentered forest", command(t, game, env, "go", "run", "."))
+			assert.Contains(t, command(t, game, env, "go", "tool", "segue", "graph", "--stages"), "FadeIn")
 		})
 	}
 }

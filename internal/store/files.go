@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -47,7 +48,7 @@ func (f *files) stat(name string) (int64, error) {
 	}
 	info, err := fs.Stat(f.fsys, name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return 0, notExist(err, f.nearest(name))
+		return 0, f.explainMiss(name, err)
 	} else if err != nil {
 		return 0, bare(err)
 	}
@@ -105,6 +106,28 @@ func bare(err error) error {
 		return pathErr.Err
 	}
 	return err
+}
+
+// explainMiss looks for the usual reasons: a slip in the name, or a file system
+// that starts at the wrong directory.
+func (f *files) explainMiss(name string, cause error) error {
+	if near := f.nearest(name); near != "" {
+		return notExist(cause, near)
+	}
+	top := f.list(".", false)
+	if top == nil {
+		if _, err := fs.Stat(f.fsys, "."); errors.Is(err, fs.ErrNotExist) && errors.As(err, new(syscall.Errno)) {
+			return fmt.Errorf("%w, and neither does the root of the asset file system", notExist(cause, ""))
+		}
+	}
+	if first, _, _ := strings.Cut(name, "/"); !top.has(first) && len(top) <= maxHints && f.hints.Add(1) <= maxHints {
+		for _, dir := range slices.Sorted(maps.Keys(top)) {
+			if _, err := fs.Stat(f.fsys, path.Join(dir, name)); err == nil {
+				return notExist(cause, path.Join(dir, name))
+			}
+		}
+	}
+	return notExist(cause, "")
 }
 
 // notExist words a miss alike on every OS, and adds the near match if there is one.

@@ -30,7 +30,7 @@ func (f *files) glob(ctx context.Context, pattern string) ([]string, error) {
 	g := globber{files: f, pattern: pattern, rest: elements[fixed:]}
 	switch err := g.walk(ctx, root, 0); {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("no file matches: directory %s: %w", root, notExist(err, f.nearest(root)))
+		return nil, fmt.Errorf("no file matches: directory %s: %w", root, g.explainMiss(root, err))
 	case err != nil:
 		return nil, err
 	case len(g.matches) == 0:

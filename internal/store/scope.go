@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -103,7 +104,8 @@ func (s *Scope) Get(name string) (any, error) {
 		}
 		if !ok {
 			return nil, &fs.PathError{Op: "get", Path: clean,
-				Err: fmt.Errorf("%w in scope %q%s", ErrNotLoaded, s.name, suggest.Hint(clean, maps.Keys(s.index)))}
+				Err: fmt.Errorf("%w in scope %q%s", ErrNotLoaded, s.name,
+					cmp.Or(suggest.Hint(clean, maps.Keys(s.index)), "; declare it in the scene's Assets, or Load it"))}
 		}
 	}
 	switch e := s.entries[i]; e.state {

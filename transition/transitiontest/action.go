@@ -68,7 +68,11 @@ func request(verb string, call requester, scene string, opts []transition.Option
 		args += " /* and its options */"
 	}
 	return Action{source: verb + "(" + args + ")", settles: true, request: true, run: func(p *player) {
-		ticket, err := call(p.m, scene, opts...)
+		all := opts
+		if payload, ok := p.game.Payloads[scene]; ok && verb != "Remove" {
+			all = append([]transition.Option{transition.WithPayload(payload)}, opts...)
+		}
+		ticket, err := call(p.m, scene, all...)
 		if p.note(err); err == nil {
 			p.tickets = append(p.tickets, ticket)
 		}

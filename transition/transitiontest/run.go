@@ -19,6 +19,9 @@ type Game struct {
 	// Setup registers the loaders, handlers and steps. It is called for each
 	// fresh manager, so it should make the game's state afresh too. It may be nil.
 	Setup func(*transition.Manager) error
+	// Payloads has, by scene name, the payload for scenes that cannot enter
+	// without one. From, Explore and the requests of a row that give none use it.
+	Payloads map[string]any
 }
 
 // Case is a row. A want that is empty is not checked, except for Err.
@@ -94,7 +97,7 @@ func (p *player) compare(c Case) {
 	}
 	for _, f := range p.faults {
 		if !f.fired {
-			p.problem("%s never fired: nothing of that name was loaded or called after it", f.source)
+			p.problem("%s never fired: nothing of that name was loaded or called after it%s", f.source, p.nearestSite(f.target))
 		}
 	}
 }

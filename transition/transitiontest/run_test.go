@@ -135,20 +135,22 @@ func TestARowFailsWhenItShould(t *testing.T) {
 			"   want      got\n   -town     -town\n>  !Preload  +inn\n>  +town     ."},
 		"its source": {plain, Case{Name: "n", Do: Do{Slow("inn.tmx", time.Second), Change("inn").At(data.Exit, Cancel())}, Live: "x", Err: fs.ErrNotExist},
 			`{Name: "n", Do: Do{Slow("inn.tmx", 1*time.Second), Change("inn").At(data.Exit, Cancel())}, Live: "x", Err: fs.ErrNotExist},`},
-		"live":          {plain, Case{Do: toInn, Live: "town"}, `want the live scenes "town", got "inn"`},
-		"WantLive":      {plain, Case{From: "town", Do: Do{WantLive("")}}, `want the live scenes "", got "town"`},
-		"WantLoads":     {plain, Case{Do: Do{Change("inn"), WantLoads("art/*", 1)}}, `got 2: ["art/bed.bin" "art/cup.bin"]`},
-		"stages":        {plain, Case{Do: toInn, Stages: []data.Stage{data.Exit}}, ">  Exit  FadeIn"},
-		"no error":      {plain, Case{Do: toInn, Err: errBroken}, "but nothing failed"},
-		"an error":      {plain, Case{From: "town", Do: Do{Fail("inn.tmx"), Change("inn")}}, "nothing may fail"},
-		"another error": {plain, Case{Do: Do{Change("nowhere")}, Err: errBroken}, "unknown scene"},
-		"Succeeds":      {plain, Case{Do: Do{Change("nowhere").Succeeds()}, Err: transition.ErrUnknownScene}, "Succeeds() failed"},
-		"idle fault":    {plain, Case{Do: Do{Fail("inn.OnEntre"), Change("inn")}}, `Fail("inn.OnEntre") never fired`},
-		"idle At":       {plain, Case{Do: Do{Change("inn").At(data.Recover, Cancel())}}, "At(data.Recover) never fired"},
-		"idle Cancel":   {plain, Case{Do: Do{Cancel()}}, "no unfinished request"},
-		"idle Heal":     {plain, Case{Do: Do{Heal("x")}}, "no fault has that target"},
-		"zero action":   {plain, Case{Do: Do{{}}}, "zero value"},
-		"On, not live":  {plain, Case{Do: Do{On("inn", func(testing.TB, handlers.Funcs) {})}}, "not live"},
+		"live":                    {plain, Case{Do: toInn, Live: "town"}, `want the live scenes "town", got "inn"`},
+		"WantLive":                {plain, Case{From: "town", Do: Do{WantLive("")}}, `want the live scenes "", got "town"`},
+		"WantLoads":               {plain, Case{Do: Do{Change("inn"), WantLoads("art/*", 1)}}, `got 2: ["art/bed.bin" "art/cup.bin"]`},
+		"stages":                  {plain, Case{Do: toInn, Stages: []data.Stage{data.Exit}}, ">  Exit  FadeIn"},
+		"no error":                {plain, Case{Do: toInn, Err: errBroken}, "but nothing failed"},
+		"an error":                {plain, Case{From: "town", Do: Do{Fail("inn.tmx"), Change("inn")}}, "nothing may fail"},
+		"another error":           {plain, Case{Do: Do{Change("nowhere")}, Err: errBroken}, "unknown scene"},
+		"Succeeds":                {plain, Case{Do: Do{Change("nowhere").Succeeds()}, Err: transition.ErrUnknownScene}, "Succeeds() failed"},
+		"idle fault":              {plain, Case{Do: Do{Fail("inn.OnEntre"), Change("inn")}}, `Fail("inn.OnEntre") never fired`},
+		"misspelt fault":          {plain, Case{Do: Do{Fail("inn.OnEntre"), Change("inn")}}, `(did you mean "inn.OnEnter"?)`},
+		"fault with no directory": {plain, Case{Do: Do{Missing("bed.bin"), Change("inn")}}, `(did you mean "art/bed.bin"?)`},
+		"idle At":                 {plain, Case{Do: Do{Change("inn").At(data.Recover, Cancel())}}, "At(data.Recover) never fired"},
+		"idle Cancel":             {plain, Case{Do: Do{Cancel()}}, "no unfinished request"},
+		"idle Heal":               {plain, Case{Do: Do{Heal("x")}}, "no fault has that target"},
+		"zero action":             {plain, Case{Do: Do{{}}}, "zero value"},
+		"On, not live":            {plain, Case{Do: Do{On("inn", func(testing.TB, handlers.Funcs) {})}}, "not live"},
 		"On, other type": {plain, Case{From: "inn", Do: Do{On("inn", func(testing.TB, handlers.Base) {})}},
 			"is a handlers.Funcs, not a handlers.Base"},
 		"require at a stage": {plain, Case{From: "inn", Do: Do{
@@ -183,6 +185,14 @@ func TestAScopeMadeInSetupIsNoLeak(t *testing.T) {
 		music := m.Assets().NewScope("music")
 		return handlers.Funcs{Enter: func(c *handlers.Context) error { return c.Await(music.Load("song.ogg")) }}
 	}), []Case{{Name: "held to the end", From: "town", Do: Do{Change("inn"), WantLoads("song.ogg", 0)}}})
+}
+
+func TestPayloadsStandInWhereARowGivesNone(t *testing.T) {
+	var got []any
+	g := entering(func(_ *transition.Manager, c *handlers.Context) error { got = append(got, c.Payload); return nil })
+	g.Payloads = map[string]any{"inn": "key"}
+	Run(t, g, []Case{{From: "inn", Do: Do{Change("town"), Change("inn", transition.WithPayload("own")), Reload()}}})
+	assert.Equal(t, []any{"key", nil, "own", "own"}, got)
 }
 
 type unanswered struct{}

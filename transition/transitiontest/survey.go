@@ -1,10 +1,13 @@
 package transitiontest
 
 import (
+	"fmt"
+	"path"
 	"slices"
 	"time"
 
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/suggest"
 )
 
 type siteKind int
@@ -47,6 +50,23 @@ func (p *player) visit(at site) {
 		}
 		s.sites, s.stageOf[at] = append(s.sites, at), p.m.Status().Stage
 	}
+}
+
+// nearestSite suggests what a fault that never fired was meant to aim at.
+func (p *player) nearestSite(target string) string {
+	var names []string
+	for _, s := range p.surveys {
+		for _, at := range s.sites {
+			if path.Base(at.name) == target && at.name != target {
+				return fmt.Sprintf(" (did you mean %q?)", at.name)
+			}
+			names = append(names, at.name)
+		}
+	}
+	if slices.Contains(names, target) {
+		return ""
+	}
+	return suggest.Hint(target, slices.Values(names))
 }
 
 func (p *player) surveyStage(stage data.Stage) {
