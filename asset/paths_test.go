@@ -7,6 +7,7 @@ import (
 	"image"
 	"io/fs"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -160,6 +161,16 @@ func TestAFileAboveMaxFileIsRefused(t *testing.T) {
 		assert.ErrorContains(t, err, "big.bin")
 		require.NoError(t, c.Close())
 	}
+}
+
+func TestALargeFileIsReadWithoutBeingCopiedOverAndOver(t *testing.T) {
+	const size = 48 << 20
+	c, _ := newCache(t, fstest.MapFS{"big.bin": {Data: make([]byte, size)}}, asset.Inline)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	require.NoError(t, load(t, c, c.NewScope("s"), "big.bin"))
+	runtime.ReadMemStats(&after)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(size*5/4))
 }
 
 // strictFS fails the test if it is ever asked for a path outside itself.

@@ -73,15 +73,18 @@ func (f *files) read(name string) ([]byte, error) {
 		return nil, bare(err)
 	}
 	defer file.Close()
-	var size int64 // a hint only: archives and servers can be wrong about it
+	// Archives and servers can be wrong about the size, so a large one is believed
+	// only once the file has shown that it has some content.
+	const onTrust = 4 << 20
+	var size int64
 	if info, err := file.Stat(); err == nil {
-		size = min(max(0, info.Size()), f.maxFile, 256<<20)
+		size = min(max(0, info.Size()), f.maxFile, math.MaxInt-1)
 	}
-	content := make([]byte, 0, size+1)
+	content := make([]byte, 0, min(size, onTrust)+1)
 	r := io.LimitReader(file, min(f.maxFile, math.MaxInt64-1)+1)
 	for {
 		if len(content) == cap(content) {
-			content = append(content, 0)[:len(content)]
+			content = append(make([]byte, 0, roomFor(len(content), int(size))), content...)
 		}
 		n, err := r.Read(content[len(content):cap(content)])
 		content = content[:len(content)+n]
@@ -94,6 +97,15 @@ func (f *files) read(name string) ([]byte, error) {
 			return nil, bare(err)
 		}
 	}
+}
+
+// roomFor returns the next capacity for a file of a stated size, with one byte
+// to spare so that its end is seen.
+func roomFor(have, stated int) int {
+	if have <= stated {
+		return stated + 1
+	}
+	return have + have/2 + 512
 }
 
 func (f *files) tooLarge() error {
