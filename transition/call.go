@@ -10,6 +10,7 @@ import (
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/internal/corolink"
+	"github.com/segue/segue/internal/panics"
 	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/internal/store"
 )
@@ -123,7 +124,7 @@ func (r *run) start(name string, kind corolink.Kind, body coro.Func) {
 				return err
 			}
 		}
-		return body(co)
+		return panics.Sound(body(co))
 	})}
 }
 

@@ -1,6 +1,7 @@
 package transition_test
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"testing"
@@ -247,4 +248,30 @@ func TestAFailureThatLeavesNoSceneIsNotFatalWhileAnotherChangeWaits(t *testing.T
 	g.tick(1)
 	first.Cancel()
 	assert.Equal(t, "b", g.reach("b").live())
+}
+
+func TestANilPointerReturnedAsAnErrorCrashesNothing(t *testing.T) {
+	var typedNil error = (*fs.PathError)(nil)
+	for name, arrange := range map[string]func(*game){
+		"a hook":         func(g *game) { g.hooks["b.OnEnter"] = func(*handlers.Context) error { return typedNil } },
+		"a hook's panic": func(g *game) { g.hooks["b.OnEnter"] = func(*handlers.Context) error { panic(typedNil) } },
+		"a step, wrapped": func(g *game) {
+			require.NoError(t, g.AddStep(transition.Step{Name: "s", After: data.FadeIn,
+				Run: func(*coro.Co, *data.SceneChangeData) error { return fmt.Errorf("save: %w", typedNil) }}))
+		},
+		"a loader": func(g *game) {
+			g.onDecode = func(_ context.Context, path string) error { return map[string]error{"b.x": typedNil}[path] }
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := newGame(t).reach("a")
+			arrange(g)
+			err := g.finish(g.Change("b"))
+			require.Error(t, err)
+			assert.NotErrorIs(t, err, errBroken)
+			assert.Equal(t, "a", g.live())
+			g.onUpdate = func(*handlers.Visit) error { return typedNil }
+			assert.ErrorContains(t, g.Update(frame), "nil pointer")
+		})
+	}
 }
