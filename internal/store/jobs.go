@@ -124,6 +124,9 @@ func (j *job) begin() (ctx context.Context) {
 }
 
 func (c *Cache) work(ctx context.Context, j *job) {
+	// A goroutine inherits the time slice of the one that started it, so a chain
+	// of short jobs would keep a preempted game loop off this core for all of it.
+	runtime.Gosched()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	defer func() {
