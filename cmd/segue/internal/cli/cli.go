@@ -80,12 +80,25 @@ Exit codes:
 	})
 	root.AddCommand(newCheck(), newPlan(), newGraph(), newRun(streams.Interactive))
 	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	// cobra would answer an unknown shell or help topic with help, and succeed.
 	for _, cmd := range root.Commands() {
-		if cmd.HasSubCommands() { // cobra would answer an unknown shell with help, and succeed
+		switch {
+		case cmd.HasSubCommands():
 			cmd.Args, cmd.RunE = cobra.ArbitraryArgs, needSubcommand
+		case cmd.Name() == "help":
+			cmd.Args = needTopic
 		}
 	}
 	return root
+}
+
+func needTopic(help *cobra.Command, args []string) error {
+	topic, rest, err := help.Root().Find(args)
+	if err == nil && len(rest) > 0 {
+		return needSubcommand(topic, rest)
+	}
+	return err
 }
 
 func needSubcommand(cmd *cobra.Command, args []string) error {

@@ -19,6 +19,8 @@ func TestWhatKeepsACommandFromItsJobExitsWith2(t *testing.T) {
 		"":                                         "Usage:",
 		"chek scenes.yaml --json":                  `unknown command "chek" (did you mean "check"?)`,
 		"completion zhs":                           `did you mean "zsh"`,
+		"help chek":                                `unknown command "chek" (did you mean "check"?)`,
+		"help completion zhs":                      `did you mean "zsh"`,
 		"check":                                    "missing FILE\nRun 'segue check --help'",
 		"check a b":                                `unexpected argument "b"`,
 		"check scenes.yaml --nope":                 "unknown flag: --nope",
@@ -54,6 +56,14 @@ func TestWhatKeepsACommandFromItsJobExitsWith2(t *testing.T) {
 		o := segue(strings.Fields(args)...)
 		assert.Equal(t, []any{2, ""}, []any{o.code, o.out}, args)
 		assert.Contains(t, o.err, says, args)
+	}
+}
+
+func TestHelpOnATopicIsThatOfItsFlag(t *testing.T) {
+	for _, topic := range []string{"", "check", "completion zsh"} {
+		o := segue(strings.Fields("help " + topic)...)
+		assert.Equal(t, segue(strings.Fields(topic+" --help")...), o, topic)
+		assert.Contains(t, o.out, "Usage:", topic)
 	}
 }
 
