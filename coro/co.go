@@ -13,6 +13,7 @@ import (
 //
 // A stopped task does not return from a wait: it unwinds, running its defers. A
 // wait inside such a defer ends that deferred function, and the others still run.
+// A panic that was on its way out through that defer is lost.
 type Co struct {
 	t *Task
 	s *Scheduler
