@@ -20,9 +20,9 @@ func Decode(content []byte) (string, *Fault) {
 	case hasPrefix(content, "\xFF\xFE\x00\x00"), hasPrefix(content, "\x00\x00\xFE\xFF"):
 		return "", &Fault{Start(), "the file is UTF-32; save it as UTF-8"}
 	case hasPrefix(content, "\xFF\xFE"), len(content) >= 2 && content[0] != 0 && content[1] == 0:
-		text, whole = fromUTF16(content, binary.LittleEndian)
+		text, whole = soundUTF16(content, binary.LittleEndian)
 	case hasPrefix(content, "\xFE\xFF"), len(content) >= 2 && content[0] == 0 && content[1] != 0:
-		text, whole = fromUTF16(content, binary.BigEndian)
+		text, whole = soundUTF16(content, binary.BigEndian)
 	default:
 		text = string(content)
 	}
@@ -44,23 +44,35 @@ func Decode(content []byte) (string, *Fault) {
 
 func hasPrefix(content []byte, prefix string) bool { return bytes.HasPrefix(content, []byte(prefix)) }
 
-// fromUTF16 returns the text up to the first damage, and whether there is none.
-func fromUTF16(content []byte, order binary.ByteOrder) (string, bool) {
-	var text strings.Builder
-	text.Grow(len(content) / 2)
-	for len(content) >= 2 {
-		r := rune(order.Uint16(content))
-		content = content[2:]
-		if utf16.IsSurrogate(r) {
-			if len(content) < 2 {
-				return text.String(), false
-			}
-			if r = utf16.DecodeRune(r, rune(order.Uint16(content))); r == utf8.RuneError {
-				return text.String(), false
-			}
-			content = content[2:]
-		}
-		text.WriteRune(r)
+// soundUTF16 returns the text up to the first damage, and whether there is none.
+func soundUTF16(content []byte, order binary.ByteOrder) (string, bool) {
+	text, damage := FromUTF16(content, order)
+	if damage >= 0 {
+		return string(text[:damage]), false
 	}
-	return text.String(), len(content) == 0
+	return string(text), true
+}
+
+// FromUTF16 converts content to UTF-8, and returns where in the result the
+// first damage is, or -1. A broken pair becomes U+FFFD; an odd last byte is dropped.
+func FromUTF16(content []byte, order binary.ByteOrder) (text []byte, damage int) {
+	text, damage = make([]byte, 0, len(content)/2), -1
+	for ; len(content) >= 2; content = content[2:] {
+		r := rune(order.Uint16(content))
+		if utf16.IsSurrogate(r) {
+			var second rune
+			if len(content) >= 4 {
+				content = content[2:]
+				second = rune(order.Uint16(content))
+			}
+			if r = utf16.DecodeRune(r, second); r == utf8.RuneError && damage < 0 {
+				damage = len(text)
+			}
+		}
+		text = utf8.AppendRune(text, r)
+	}
+	if len(content) > 0 && damage < 0 {
+		damage = len(text)
+	}
+	return text, damage
 }

@@ -8,8 +8,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/segue/segue/internal/textfile"
 )
 
 // Limits on one file.
@@ -94,15 +95,7 @@ func NewText(data []byte) Text {
 	default:
 		return bytes.TrimPrefix(data, []byte("\ufeff"))
 	}
-	text := make([]byte, 0, len(data)/2)
-	for data = data[2:]; len(data) >= 2; data = data[2:] {
-		r := rune(order.Uint16(data))
-		if utf16.IsSurrogate(r) && len(data) >= 4 {
-			data = data[2:]
-			r = utf16.DecodeRune(r, rune(order.Uint16(data)))
-		}
-		text = utf8.AppendRune(text, r)
-	}
+	text, _ := textfile.FromUTF16(data[2:], order)
 	return text
 }
 
