@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/segue/segue/internal/fspath"
 	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/internal/store"
 )
@@ -45,7 +46,7 @@ type Cache struct{ cachePort }
 func New(fsys fs.FS, opts Options) *Cache {
 	c := new(Cache)
 	*seam.Of(c) = store.New(fsys, opts.Workers, opts.MaxFile)
-	c.Register(imageLoader(), ".png", ".jpg", ".jpeg", ".gif")
+	c.Register(imageLoader(), fspath.ImageExtensions()...)
 	return c
 }
 

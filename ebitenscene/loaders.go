@@ -9,6 +9,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
 
 	"github.com/segue/segue/asset"
+	"github.com/segue/segue/internal/fspath"
 	"github.com/segue/segue/internal/textfile"
 )
 
@@ -22,7 +23,7 @@ import (
 // [Run] and [NewGame] call it. Call it yourself for a cache without a [Game],
 // as in a test. It is safe from any goroutine.
 func RegisterLoaders(c *asset.Cache) {
-	c.Register(ImageLoader(), ".png", ".jpg", ".jpeg", ".gif")
+	c.Register(ImageLoader(), fspath.ImageExtensions()...)
 	c.Register(asset.Loader{Decode: decodeFont}, ".ttf", ".otf")
 	c.Register(asset.Loader{Decode: decodeFonts}, ".ttc", ".otc")
 	c.Register(asset.Loader{

@@ -13,6 +13,9 @@ type invalid string
 func (e invalid) Error() string { return string(e) }
 func (invalid) Unwrap() error   { return fs.ErrInvalid }
 
+// ErrOutside is the reason for refusing a path that leaves the file system.
+const ErrOutside invalid = "the path leaves the asset file system"
+
 // Clean returns the one spelling of a path from the root of an fs.FS:
 // backslashes become slashes, and "./" and inner ".." go. A path that is
 // empty, absolute or leaves the file system gets an *fs.PathError that matches
@@ -33,7 +36,7 @@ func Join(dir, name string) (string, error) {
 	case strings.HasPrefix(slashed, "/") || hasDrive(slashed) || hasDrive(clean):
 		why = "the path is absolute; write it relative to the asset file system"
 	case clean == ".." || strings.HasPrefix(clean, "../"):
-		why = "the path leaves the asset file system"
+		why = ErrOutside
 	case clean == ".":
 		why = "the path names the root directory, not a file"
 	case !fs.ValidPath(clean) || strings.ContainsRune(clean, 0):
@@ -47,6 +50,9 @@ func Join(dir, name string) (string, error) {
 func hasDrive(p string) bool {
 	return len(p) >= 2 && p[1] == ':' && 'a' <= p[0]|0x20 && p[0]|0x20 <= 'z'
 }
+
+// ImageExtensions returns the extensions of the files that load as images by default.
+func ImageExtensions() []string { return []string{".png", ".jpg", ".jpeg", ".gif"} }
 
 // IsPattern reports whether name has glob characters.
 func IsPattern(name string) bool { return strings.ContainsAny(name, "*?[") }

@@ -18,6 +18,7 @@ import (
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/asset/tiled"
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/fspath"
 	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/internal/store"
 	"github.com/segue/segue/internal/textfile"
@@ -46,7 +47,7 @@ func decode(inv *inventory, scenes []data.Scene) error {
 	if err != nil {
 		return err
 	}
-	m.Assets().Register(asset.Loader{Decode: decodeBounds}, imageExtensions()...)
+	m.Assets().Register(asset.Loader{Decode: decodeBounds}, fspath.ImageExtensions()...)
 	d.cache = *seam.Of(m.Assets())
 	d.kept = d.cache.NewScope("kept")
 	defer d.cache.Observe(d.observe)()
@@ -69,11 +70,9 @@ func decode(inv *inventory, scenes []data.Scene) error {
 }
 
 func (inv *inventory) reportBroken(path string, err error) {
-	inv.unread = inv.unread || !hasExtension(path, imageExtensions())
+	inv.unread = inv.unread || !hasExtension(path, fspath.ImageExtensions())
 	inv.report(inv.found[path], &fs.PathError{Op: "decode", Path: path, Err: err})
 }
-
-func imageExtensions() []string { return []string{".png", ".jpg", ".jpeg", ".gif"} }
 
 func hasExtension(path string, extensions []string) bool {
 	path = strings.ToLower(path)
@@ -83,7 +82,7 @@ func hasExtension(path string, extensions []string) bool {
 // decodable returns the files that Segue has a decoder for. Those that others
 // depend on come first, so that each is tried once even if it fails.
 func decodable(inv *inventory, scenes []data.Scene) []string {
-	kinds := [][]string{imageExtensions(), {".tsx", ".tsj"}, {".tx", ".tj"}, inv.project.TiledExt, {".tmx", ".tmj"}}
+	kinds := [][]string{fspath.ImageExtensions(), {".tsx", ".tsj"}, {".tx", ".tj"}, inv.project.TiledExt, {".tmx", ".tmj"}}
 	rank := map[string]int{}
 	for path := range inv.found {
 		if i := slices.IndexFunc(kinds, func(extensions []string) bool { return hasExtension(path, extensions) }); i >= 0 {

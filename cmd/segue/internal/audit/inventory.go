@@ -9,6 +9,7 @@ import (
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/cmd/segue/internal/project"
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/fspath"
 	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/internal/store"
 )
@@ -123,7 +124,7 @@ func (inv *inventory) report(o origin, err error) {
 		if stored := inv.spelling.of(pathErr.Path); stored != "" && stored != pathErr.Path {
 			code, reasons = project.Case, []string{"wrong letter case: on disk it is " + stored}
 			inv.meant[stored] = true
-			inv.unread = inv.unread || !hasExtension(stored, imageExtensions())
+			inv.unread = inv.unread || !hasExtension(stored, fspath.ImageExtensions())
 		} else if o.key == inEnvironment && pathErr.Path != o.path {
 			advice = "; paths in an environment file start at the root; " + inv.project.RootAdvice()
 		}

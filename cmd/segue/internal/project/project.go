@@ -106,7 +106,7 @@ func nameUnder(root, file string) (string, error) {
 
 // explain adds the way out to a message about a path that leaves the root.
 func (p *Project) explain(message string) string {
-	if _, err := fspath.Clean(".."); strings.Contains(message, errors.Unwrap(err).Error()) {
+	if strings.Contains(message, fspath.ErrOutside.Error()) {
 		return message + "; " + p.RootAdvice()
 	}
 	return message
