@@ -53,17 +53,24 @@ func Table() []Row {
 	}
 }
 
-// Mermaid draws the table as a state diagram. It leaves out the Yield edges,
-// which lead to Idle from nearly every stage and would hide the rest.
+// Drawn yields the edges that a diagram shows, each with the stage it starts from. It
+// leaves out Yield, which leads to Idle from nearly every stage and would hide the rest.
+func Drawn(yield func(data.Stage, Edge) bool) {
+	for _, row := range Table() {
+		for _, e := range row.Edges {
+			if e.Move != Yield && !yield(row.Stage, e) {
+				return
+			}
+		}
+	}
+}
+
+// Mermaid draws the table as a state diagram.
 func Mermaid() string {
 	var b strings.Builder
 	b.WriteString("stateDiagram-v2\n    [*] --> Idle\n")
-	for _, row := range Table() {
-		for _, e := range row.Edges {
-			if e.Move != Yield {
-				fmt.Fprintf(&b, "    %v --> %v: %s\n", row.Stage, e.To, e.Move)
-			}
-		}
+	for from, e := range Drawn {
+		fmt.Fprintf(&b, "    %v --> %v: %s\n", from, e.To, e.Move)
 	}
 	return b.String()
 }

@@ -115,17 +115,13 @@ func dotLabel(name string) string {
 	return `"` + strings.Join(lines, `\n" + "`) + `"`
 }
 
-// StagesDOT is stages.Mermaid for Graphviz, and leaves out the same edges.
+// StagesDOT is stages.Mermaid for Graphviz.
 func StagesDOT() string {
 	var b strings.Builder
 	b.WriteString("digraph stages {\n    node [shape=box, style=rounded];\n    start [shape=point];\n")
 	fmt.Fprintf(&b, "    start -> %v;\n", data.Idle)
-	for _, row := range stages.Table() {
-		for _, e := range row.Edges {
-			if e.Move != stages.Yield {
-				fmt.Fprintf(&b, "    %v -> %v [label=%q];\n", row.Stage, e.To, e.Move)
-			}
-		}
+	for from, e := range stages.Drawn {
+		fmt.Fprintf(&b, "    %v -> %v [label=%q];\n", from, e.To, e.Move)
 	}
 	b.WriteString("}\n")
 	return b.String()
