@@ -141,17 +141,14 @@ func (m *Manager) startHold(h *hold, scope *store.Scope, reach store.Reach) erro
 // updatePrecaches spends what is left of the frame on loading ahead.
 func (m *Manager) updatePrecaches() {
 	m.sweepPrecaches()
-	for steps := 0; ; steps++ {
+	m.checkPrefetch()
+	m.checkPrecaches()
+	steps := 0
+	for ; m.hasRoom(steps) && m.cache.StepBackground(); steps++ {
 		m.checkPrefetch()
-		if steps == 0 {
-			m.checkPrecaches()
-		}
-		if !m.hasRoom(steps) || !m.cache.StepBackground() {
-			if steps > 0 {
-				m.checkPrecaches()
-			}
-			return
-		}
+	}
+	if steps > 0 {
+		m.checkPrecaches()
 	}
 }
 
