@@ -43,23 +43,45 @@ func (c *Co) Await(a Awaitable) error {
 	return a.Err()
 }
 
-// chainEnd follows a to what finally holds it up: from a task to what it awaits,
-// and from a job that has not begun to the head of its queue.
-func (s *Scheduler) chainEnd(a Awaitable) Awaitable {
+// blocker returns what t cannot finish before: what it awaits or, for a job that
+// has not begun, the head of its queue. The caller holds Scheduler.mu.
+func (t *Task) blocker() Awaitable {
+	switch {
+	case t.wait == waitAwait:
+		return t.w.awaited
+	case t.wait == waitStart && t.group.queue != nil && t.group.tasks.head != t:
+		return t.group.tasks.head
+	}
+	return nil
+}
+
+// follow visits the tasks from a on, each the blocker of the one before, and
+// returns what finally holds a up.
+func (s *Scheduler) follow(a Awaitable, visit func(*Task)) Awaitable {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for range s.live.len { // Restart can close a loop that Await has not seen
 		t, ok := a.(*Task)
-		switch {
-		case !ok || t.co.s != s:
-			return a
-		case t.wait == waitAwait:
-			a = t.w.awaited
-		case t.wait == waitStart && t.group.queue != nil && t.group.tasks.head != t:
-			a = t.group.tasks.head
-		default:
-			return a
+		if !ok || t.co.s != s {
+			break
 		}
+		visit(t)
+		next := t.blocker()
+		if next == nil {
+			break
+		}
+		a = next
 	}
 	return a
+}
+
+func (s *Scheduler) chainEnd(a Awaitable) Awaitable { return s.follow(a, func(*Task) {}) }
+
+// movedSince reports whether a queue in which a stands in line has moved up in or after a frame.
+func (s *Scheduler) movedSince(a Awaitable, frame int64) (moved bool) {
+	s.follow(a, func(t *Task) {
+		q := t.group.queue
+		moved = moved || q != nil && t.wait == waitStart && q.jobs.tasks.head != t && q.movedIn >= max(frame, 1)
+	})
+	return moved
 }

@@ -19,6 +19,8 @@ type Group struct {
 	paused  bool
 	held    bool // paused by the host
 	stopped bool
+
+	draining bool // the host is stopping it in steps; the game loop's own
 }
 
 // NewGroup returns an empty group. It is safe from any goroutine.
@@ -53,6 +55,30 @@ func (g *Group) Stop() {
 	g.s.mu.Unlock()
 	g.s.stopAll(&g.tasks)
 	g.s.passOnGoexit()
+}
+
+// stopSome is documented in corolink.
+func (g *Group) stopSome() (done bool) {
+	s := g.s
+	s.mu.Lock()
+	g.stopped, g.draining = true, true
+	s.mu.Unlock()
+	// No other goroutine can add to the list any more.
+	if first := g.tasks.head; first != nil {
+		s.onEngine(func(s *Scheduler, t *Task) {
+			for {
+				t.again = false
+				s.stop(t)
+				next := t.group.tasks.head
+				if next == nil || next == t || s.meter.remaining() <= 0 {
+					return
+				}
+				t = next
+			}
+		}, first)
+	}
+	s.passOnGoexit()
+	return g.tasks.len == 0
 }
 
 // set changes one of the two reasons to be paused.

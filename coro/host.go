@@ -19,6 +19,7 @@ func (h host) Now() time.Duration           { return h.s.meter.now() }
 func (h host) Remaining() time.Duration     { return h.s.meter.remaining() }
 func (h host) Refund(d time.Duration)       { h.s.meter.refund(d) }
 func (h host) Hold(g *Group, held bool)     { g.set(&g.held, held) }
+func (h host) StopSome(g *Group) bool       { return g.stopSome() }
 func (h host) Shutdown() error              { return h.s.shutdown() }
 
 func (h host) UseSameThread() bool {
@@ -30,13 +31,17 @@ func (h host) UseSameThread() bool {
 func (h host) Observe(o corolink.Observer) func() { return h.s.watch.attach(h.s, o) }
 
 func (h host) Spawn(name string, kind corolink.Kind, body func(*Co) error) corolink.Driven {
-	return driven{h.s.root.launch(&Task{name: name, kind: kind, driven: true, fn: body})}
+	return &driven{Task: h.s.root.launch(&Task{name: name, kind: kind, driven: true, fn: body})}
 }
 
 // driven is a coroutine that the host resumes.
-type driven struct{ *Task }
+type driven struct {
+	*Task
+	asked   int64 // the frame of the last call of Headway
+	headway uint64
+}
 
-func (d driven) Resume() {
+func (d *driven) Resume() {
 	s := d.co.s
 	if s.due(d.Task) {
 		s.onEngine((*Scheduler).resume, d.Task)
@@ -44,14 +49,22 @@ func (d driven) Resume() {
 	s.passOnGoexit()
 }
 
-func (d driven) Awaiting() corolink.Awaitable {
+func (d *driven) Awaiting() corolink.Awaitable {
 	if d.wait != waitAwait {
 		return nil
 	}
 	return d.co.s.chainEnd(d.w.awaited)
 }
 
-func (d driven) Interrupt(err error) {
+func (d *driven) Headway() uint64 {
+	if d.wait == waitAwait && d.co.s.movedSince(d.w.awaited, d.asked) {
+		d.headway++
+	}
+	d.asked = d.co.s.Frame()
+	return d.headway
+}
+
+func (d *driven) Interrupt(err error) {
 	if d.wait == waitAwait {
 		d.w.interrupt = err
 	}

@@ -3,6 +3,7 @@ package coro_test
 import (
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -135,5 +136,84 @@ func TestSameThreadCanBeTurnedOnOnlyBeforeACoroutineHasRun(t *testing.T) {
 		}
 		assert.Equal(t, !ranBefore, r.host.UseSameThread())
 		assert.NoError(t, r.Update(tick))
+	}
+}
+
+func TestStopSomeUnwindsWhatTheBudgetAllows(t *testing.T) {
+	forEachSuspension(t, func(t *testing.T, r *rig, suspend func(*coro.Co)) {
+		g := r.NewGroup("scene")
+		for _, name := range []string{"a", "b", "c", "d", "e", "f", "g"} {
+			g.Start(name, func(co *coro.Co) error {
+				defer func() { r.note("-" + name); r.spend(2 * ms) }()
+				for {
+					suspend(co)
+					r.note(name)
+				}
+			})
+		}
+		g.StartStep("step", func(time.Duration) (bool, error) { r.note("step"); return false, nil })
+		r.drawnFrames(1)
+		g.Start("unstarted", r.ticker("unstarted"))
+		r.trace()
+
+		for frame, done := 0, false; !done; frame++ {
+			r.hostFrame(func() {
+				if frame > 0 && frame < 4 {
+					r.spend(time.Second)
+				}
+				done = r.host.StopSome(g)
+			})
+			assert.ErrorIs(t, g.Start("late", nothing).Err(), coro.ErrStopped)
+			g.Pause()
+			g.Resume()
+			require.NoError(t, r.FixedUpdate(tick))
+			require.NoError(t, r.EndFrame())
+			r.note("|")
+		}
+		assert.Regexp(t, `^-a (-b \||\| -b \|) -c \| -d \|[-efg| ]+-g [| ]+$`, r.trace())
+		assert.True(t, r.host.StopSome(g))
+	})
+}
+
+func TestHeadwayIsAQueueThatMovesUp(t *testing.T) {
+	hang := func(co *coro.Co) error { return co.Await(new(promise)) }
+	for name, tt := range map[string]struct {
+		start func(r *rig) *coro.Task
+		moves bool
+	}{
+		"a task that yields": {func(r *rig) *coro.Task { return r.Start("t", forever((*coro.Co).Yield)) }, false},
+		"a task that hangs":  {func(r *rig) *coro.Task { return r.Start("t", hang) }, false},
+		"sliced work":        {func(r *rig) *coro.Task { return r.Start("t", r.slicer("x", 1000, 5*ms)) }, false},
+		"a loop of retries": {func(r *rig) *coro.Task {
+			q := r.NewQueue("q", coro.ByBudget)
+			return r.Start("t", forever(func(co *coro.Co) { _ = co.Await(q.Enqueue("try", nothing)) }))
+		}, false},
+		"a queue that moves": {func(r *rig) *coro.Task {
+			q := r.NewQueue("q", coro.ByBudget)
+			for range 20 {
+				q.Enqueue("ahead", does((*coro.Co).Yield))
+			}
+			return q.Enqueue("mine", nothing)
+		}, true},
+		"a queue that is stuck": {func(r *rig) *coro.Task {
+			q := r.NewQueue("q", coro.ByBudget)
+			q.Enqueue("ahead", hang)
+			return q.Enqueue("mine", nothing)
+		}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, coro.Options{})
+			work := tt.start(r)
+			middle := r.Start("middle", func(co *coro.Co) error { return co.Await(work) })
+			hook := r.host.Spawn("hook", corolink.Hook, func(co *coro.Co) error {
+				return co.Call("child", func(co *coro.Co) error { return co.Await(middle) })
+			})
+			var seen []uint64
+			for range 10 {
+				r.hostFrame(func() { hook.Resume(); seen = append(seen, hook.Headway()) })
+			}
+			assert.Equal(t, tt.moves, seen[9] > seen[5], "%v", seen)
+			assert.Zero(t, testing.AllocsPerRun(5, func() { hook.Headway(); hook.Awaiting() }))
+		})
 	}
 }

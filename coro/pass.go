@@ -67,7 +67,7 @@ func (r *readyList) favour() {
 		return
 	}
 	for _, t := range r.tasks {
-		if t.wait == waitCheckpoint && !t.paused && (r.favoured == nil || t.w.parkedIn <= r.favoured.w.parkedIn) {
+		if t.wait == waitCheckpoint && !t.blocked() && (r.favoured == nil || t.w.parkedIn <= r.favoured.w.parkedIn) {
 			r.favoured = t
 		}
 	}
@@ -83,7 +83,7 @@ func (r *readyList) compact() {
 // keep files t, which the pass has visited.
 func (r *readyList) keep(t *Task) {
 	r.next++
-	if t.listed = polled(t.wait) && !t.paused; t.listed {
+	if t.listed = polled(t.wait) && !t.blocked(); t.listed {
 		r.tasks[r.kept] = t
 		r.kept++
 	}
@@ -117,7 +117,7 @@ func (s *Scheduler) sweep() {
 	for r.next < len(r.tasks) {
 		t := r.tasks[r.next]
 		switch {
-		case t.wait == waitYield && t.w != nil && !t.paused && t.span == nil && s.engine.entered:
+		case t.wait == waitYield && t.w != nil && !t.blocked() && t.span == nil && s.engine.entered:
 			// The common case of resume, written out for the reason given at switchInline.
 			s.current, t.wait = t, waitNone
 			t.w.next()
@@ -125,7 +125,7 @@ func (s *Scheduler) sweep() {
 			if t.wait != waitYield {
 				s.suspended(t)
 			}
-		case t.paused || !polled(t.wait):
+		case t.blocked() || !polled(t.wait):
 		case t.step != nil:
 			s.runSteps()
 			continue
@@ -173,7 +173,7 @@ func (s *Scheduler) runSteps() {
 	}()
 	for r.next < len(r.tasks) {
 		t := r.tasks[r.next]
-		if t.step == nil || t.paused || !polled(t.wait) {
+		if t.step == nil || t.blocked() || !polled(t.wait) {
 			return
 		}
 		if t.span != nil {

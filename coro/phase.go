@@ -29,7 +29,7 @@ func (s *Scheduler) drivePhase(w wait) {
 
 func (s *Scheduler) firePhase(w wait) {
 	s.prunePhase(w)
-	if !slices.ContainsFunc(s.phase(w).waiting, func(t *Task) bool { return !t.paused }) {
+	if !slices.ContainsFunc(s.phase(w).waiting, func(t *Task) bool { return !t.blocked() }) {
 		return
 	}
 	s.watch.marked = false
@@ -50,7 +50,7 @@ func (s *Scheduler) resumePhase(w wait) {
 		t.inPhase[w-waitFixedUpdate] = false
 		switch {
 		case t.wait != w:
-		case t.paused:
+		case t.blocked():
 			s.joinPhase(t)
 		default:
 			s.resume(t)

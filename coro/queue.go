@@ -29,11 +29,12 @@ const (
 // waits holds up those behind it; one that fails or is stopped does not. Make
 // one with [Scheduler.NewQueue].
 type Queue struct {
-	jobs   Group
-	pacing Pacing
-	seq    uint64
-	listed bool // in Scheduler.queues
-	quota  int  // slices left in this frame, for ByBacklog
+	jobs    Group
+	pacing  Pacing
+	seq     uint64
+	listed  bool  // in Scheduler.queues
+	movedIn int64 // the last frame in which a job ended
+	quota   int   // slices left in this frame, for ByBacklog
 }
 
 // NewQueue returns an empty queue. Queues run after the tasks, in the order they

@@ -23,12 +23,12 @@ type Task struct {
 	w        *worker // from its first step to its end
 	step     func(time.Duration) (bool, error)
 	span     *span // nil unless observed
+	group    *Group
 	co       Co
 
 	seq      uint64 // its place in the running order
 	name     string
 	fn       Func
-	group    *Group
 	links    [2]links
 	ctx      *taskContext
 	err      error
@@ -96,6 +96,9 @@ func (t *Task) Restart() {
 
 // free reports whether t is resumed from the ready list.
 func (t *Task) free() bool { return !t.driven && t.kind != corolink.Job }
+
+// blocked reports whether t must not run, even if its wait is over.
+func (t *Task) blocked() bool { return t.paused || t.group.draining }
 
 // active reports whether t's code is on the stack, though perhaps not on top.
 func (t *Task) active() bool { return t.wait == waitNone && !t.Finished() }
@@ -244,6 +247,9 @@ func (s *Scheduler) finish(t *Task, o outcome) {
 	t.unheard = failed && awaited
 	s.live.remove(t)
 	t.group.tasks.remove(t)
+	if q := t.group.queue; q != nil {
+		q.movedIn = s.Frame()
+	}
 	if again {
 		s.admitLocked(t, sp)
 	} else {

@@ -61,6 +61,11 @@ type Scheduler[Co, Group any] interface {
 	Spawn(name string, kind Kind, body func(*Co) error) Driven
 	// Hold pauses or resumes a group independently of its own Pause and Resume.
 	Hold(g *Group, held bool)
+	// StopSome is Group.Stop in steps. From the first call on, no task of g runs
+	// again and none can start. Each call unwinds the oldest tasks while the
+	// frame's budget lasts, and at least one. It reports whether none is left.
+	// Group.Stop and Shutdown unwind the rest at once. It passes runtime.Goexit on.
+	StopSome(g *Group) (done bool)
 	// Shutdown is Close for the host, outside Begin and End.
 	Shutdown() error
 
@@ -82,9 +87,15 @@ type Driven interface {
 	Resume()
 	// Stop unwinds the body before it returns.
 	Stop()
-	// Awaiting returns what the coroutine is suspended on in Await, or nil. If
-	// that is a task which is itself in Await, it follows the chain to its end.
+	// Awaiting returns what the coroutine is suspended on in Await, also inside
+	// Call, or nil. It follows a task to what that awaits, and a job that has not
+	// begun to the head of its queue. A coroutine awaits one thing at a time, so
+	// there is one such end. It does not allocate.
 	Awaiting() Awaitable
+	// Headway is a count that grows while a job on the way to Awaiting stands in
+	// a queue that moves up. Nothing else that a task does counts, since a loop
+	// of retries would then never time out. Ask once a frame. It does not allocate.
+	Headway() uint64
 	// Interrupt makes the pending Await return err at the next Resume.
 	Interrupt(err error)
 }
