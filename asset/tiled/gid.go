@@ -24,8 +24,8 @@ func (g GID) Bare() GID { return g &^ flipBits }
 // Has reports whether all the given flip bits are set.
 func (g GID) Has(flips GID) bool { return g&flips == flips }
 
-// tidy drops the flip bits of an empty cell, so that empty is always 0.
-func tidy(g GID) GID {
+// normalise drops the flip bits of an empty cell, so that empty is always 0.
+func normalise(g GID) GID {
 	if g.Bare() == 0 {
 		return 0
 	}

@@ -30,7 +30,7 @@ func dependency[T *Tileset | *Template](l *linker, kind, path string) (T, error)
 	}
 	v, ok := value.(T)
 	if !ok {
-		return nil, mismatch(kind, path, value)
+		return nil, wrongKind(kind, path, value)
 	}
 	return v, nil
 }

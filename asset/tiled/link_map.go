@@ -58,7 +58,7 @@ func (d *mapDraft) linkTilesets(l *linker) (err error) {
 func (d *mapDraft) checkCells() error {
 	for g := d.used.from(1); g != 0; g = d.used.from(g) {
 		if _, ok := d.Tile(g); !ok {
-			return d.blameCell(g)
+			return d.missingTileError(g)
 		}
 		i := d.tilesetOf(g)
 		g++
@@ -72,7 +72,7 @@ func (d *mapDraft) checkCells() error {
 	return nil
 }
 
-func (d *mapDraft) blameCell(missing GID) error {
+func (d *mapDraft) missingTileError(missing GID) error {
 	for layer := range d.AllLayers() {
 		for at, g := range layer.Cells() {
 			if g.Bare() == missing {

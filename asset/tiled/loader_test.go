@@ -12,6 +12,7 @@ import (
 
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/asset/tiled"
+	"github.com/segue/segue/asset/tiled/internal/document"
 )
 
 func TestDepsDecodesNoCellsAndListsEachFileOnce(t *testing.T) {
@@ -32,7 +33,8 @@ func TestDecodeStopsWhenNobodyWantsTheMap(t *testing.T) {
 }
 
 // BenchmarkLoad reports the time of each step of a load. Only Finish runs on
-// the game loop.
+// the game loop. "x-unskimmed" is how many times longer the load would take if
+// Deps parsed the file in place of skimming it.
 func BenchmarkLoad(b *testing.B) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	gids := make([]tiled.GID, 512*512)
@@ -76,7 +78,11 @@ func benchmarkSteps(b *testing.B, content string) {
 		lap("decode", err)
 		_, err = loader.Finish(decoded, deps)
 		lap("finish", err)
+		_, err = document.NewText(file.Data).Parse(b.Context())
+		lap("parse", err)
 	}
+	rest := spent["decode"] + spent["finish"]
+	b.ReportMetric(float64(spent["parse"]+rest)/float64(spent["deps"]+rest), "x-unskimmed")
 	for step, d := range spent {
 		b.ReportMetric(d.Seconds()*1e6/float64(b.N), step+"-µs")
 	}

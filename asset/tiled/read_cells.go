@@ -93,7 +93,7 @@ func (r *reader) decodeBlock(ctx context.Context, decoder *cells.Decoder[GID], b
 		b.layer.cells.count += len(gids)
 		for i, g := range gids {
 			if g != 0 {
-				gids[i] = tidy(g)
+				gids[i] = normalise(g)
 				used.add(g.Bare())
 			}
 		}

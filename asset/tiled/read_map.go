@@ -28,7 +28,7 @@ func (r *reader) tileMap(ctx context.Context, n *node) *mapDraft {
 		Tilesets:       r.tilesets(n),
 		Properties:     r.properties(n),
 	}
-	m.Layers = r.layers(n, m, plain())
+	m.Layers = r.layers(n, m, defaultAppearance())
 	if len(m.Layers) == 0 {
 		r.failf(n, "it has no layers")
 	}
@@ -100,7 +100,7 @@ func (r *reader) layer(n *node, kind LayerKind, around Appearance) *Layer {
 	own := Appearance{
 		Visible:  r.bool(n, "visible", true),
 		Opacity:  r.opacity(n),
-		Tint:     r.color(n, "tintcolor", plain().Tint),
+		Tint:     r.color(n, "tintcolor", defaultAppearance().Tint),
 		Offset:   r.point(n, "offsetx", "offsety", 0),
 		Parallax: r.point(n, "parallaxx", "parallaxy", 1),
 	}
@@ -119,8 +119,8 @@ func (r *reader) layer(n *node, kind LayerKind, around Appearance) *Layer {
 	}
 }
 
-// plain is the appearance that changes nothing.
-func plain() Appearance {
+// defaultAppearance is the appearance that changes nothing.
+func defaultAppearance() Appearance {
 	return Appearance{Visible: true, Opacity: 1, Tint: color.NRGBA{0xff, 0xff, 0xff, 0xff}, Parallax: Point{1, 1}}
 }
 

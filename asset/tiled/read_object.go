@@ -34,7 +34,7 @@ func (r *reader) object(n *node) *Object {
 		Rotation:   r.float(n, "rotation", 0),
 		Opacity:    r.opacity(n),
 		Visible:    r.bool(n, "visible", true),
-		GID:        tidy(GID(r.whole(n, "gid", 0, math.MaxUint32))),
+		GID:        normalise(GID(r.whole(n, "gid", 0, math.MaxUint32))),
 		Template:   r.file(n, "template"),
 		Properties: r.properties(n),
 	}

@@ -41,7 +41,7 @@ func (r *reader) property(n *node) Property {
 			p.Items = append(p.Items, r.property(item))
 		}
 	case "int", "object", "float":
-		p.Value, ok = spellNumber(cmp.Or(trimmed, "0"), p.Type != "float")
+		p.Value, ok = normaliseNumber(cmp.Or(trimmed, "0"), p.Type != "float")
 		if !ok {
 			r.failf(n, "%.40q is not a value of type %s", value, p.Type)
 		}
@@ -62,7 +62,7 @@ func (r *reader) property(n *node) Property {
 	return p
 }
 
-func spellNumber(s string, whole bool) (string, bool) {
+func normaliseNumber(s string, whole bool) (string, bool) {
 	if n, err := strconv.ParseInt(s, 10, 64); err == nil {
 		return strconv.FormatInt(n, 10), true
 	}

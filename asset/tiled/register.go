@@ -41,11 +41,11 @@ func AsMap(value any) (*Map, error) {
 	case nil:
 		return nil, errors.New("tiled: there is no map; set the scene's Map to a Tiled file")
 	}
-	return nil, fmt.Errorf("tiled: %w", mismatch("map", "the file", value))
+	return nil, fmt.Errorf("tiled: %w", wrongKind("map", "the file", value))
 }
 
-// mismatch explains why a file did not load as the kind that was wanted.
-func mismatch(want, file string, value any) error {
+// wrongKind explains why a file did not load as the kind that was wanted.
+func wrongKind(want, file string, value any) error {
 	raw, ok := value.([]byte)
 	switch {
 	case !ok:
@@ -112,7 +112,7 @@ func (k kind) decode(ctx context.Context, f asset.File) (any, error) {
 	var d draft
 	switch found := kind(root.Name); {
 	case found != mapKind && found != tilesetKind && found != templateKind:
-		return nil, fmt.Errorf("not a Tiled file: it holds %s", foreign(root))
+		return nil, fmt.Errorf("not a Tiled file: it holds %s", describeRoot(root))
 	case k != anyKind && k != found:
 		return nil, fmt.Errorf("the file holds a %s, but its extension is that of a %s", found, k)
 	case found == mapKind:
@@ -130,7 +130,7 @@ func (k kind) decode(ctx context.Context, f asset.File) (any, error) {
 	return d, nil
 }
 
-func foreign(root *node) string {
+func describeRoot(root *node) string {
 	if root.Name == "" {
 		return "JSON with no map, tileset or template"
 	}

@@ -15,19 +15,11 @@ const byteOrderMark = "\uFEFF"
 // Decode returns UTF-8 or UTF-16 content as UTF-8, with no byte-order mark and
 // with every line ended by "\n" alone.
 func Decode(content []byte) (string, *Fault) {
-	text, whole := "", true
-	switch {
-	case hasPrefix(content, "\xFF\xFE\x00\x00"), hasPrefix(content, "\x00\x00\xFE\xFF"):
-		return "", &Fault{Start(), "the file is UTF-32; save it as UTF-8"}
-	case hasPrefix(content, "\xFF\xFE"), len(content) >= 2 && content[0] != 0 && content[1] == 0:
-		text, whole = soundUTF16(content, binary.LittleEndian)
-	case hasPrefix(content, "\xFE\xFF"), len(content) >= 2 && content[0] == 0 && content[1] != 0:
-		text, whole = soundUTF16(content, binary.BigEndian)
-	default:
-		text = string(content)
+	converted, fault := ToUTF8(content)
+	if fault != nil {
+		return "", fault
 	}
-	text = strings.TrimLeft(text, byteOrderMark)
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	text := plainLines(converted)
 	for i, r := range text {
 		switch {
 		case r == utf8.RuneError && !strings.HasPrefix(text[i:], string(utf8.RuneError)):
@@ -36,26 +28,38 @@ func Decode(content []byte) (string, *Fault) {
 			return "", Start().After(text[:i]).Faultf("control character %U does not belong in a text file", r)
 		}
 	}
-	if !whole {
-		return "", Start().After(text).Faultf("the file starts as UTF-16 but is damaged here; save it as UTF-8")
-	}
 	return text, nil
+}
+
+func plainLines(text []byte) string {
+	return strings.ReplaceAll(strings.ReplaceAll(string(text), "\r\n", "\n"), "\r", "\n")
+}
+
+// ToUTF8 converts UTF-16 to UTF-8 and drops byte-order marks. It copies no
+// other content. With a fault it still returns as much as it could convert.
+func ToUTF8(content []byte) ([]byte, *Fault) {
+	text, damage := content, -1
+	switch {
+	case hasPrefix(content, "\xFF\xFE\x00\x00"), hasPrefix(content, "\x00\x00\xFE\xFF"):
+		return content, &Fault{Start(), "the file is UTF-32; save it as UTF-8"}
+	case hasPrefix(content, "\xFF\xFE"), len(content) >= 2 && content[0] != 0 && content[1] == 0:
+		text, damage = fromUTF16(content, binary.LittleEndian)
+	case hasPrefix(content, "\xFE\xFF"), len(content) >= 2 && content[0] == 0 && content[1] != 0:
+		text, damage = fromUTF16(content, binary.BigEndian)
+	}
+	var fault *Fault
+	if damage >= 0 {
+		sound := plainLines(bytes.TrimLeft(text[:damage], byteOrderMark))
+		fault = Start().After(sound).Faultf("the file starts as UTF-16 but is damaged here; save it as UTF-8")
+	}
+	return bytes.TrimLeft(text, byteOrderMark), fault
 }
 
 func hasPrefix(content []byte, prefix string) bool { return bytes.HasPrefix(content, []byte(prefix)) }
 
-// soundUTF16 returns the text up to the first damage, and whether there is none.
-func soundUTF16(content []byte, order binary.ByteOrder) (string, bool) {
-	text, damage := FromUTF16(content, order)
-	if damage >= 0 {
-		return string(text[:damage]), false
-	}
-	return string(text), true
-}
-
-// FromUTF16 converts content to UTF-8, and returns where in the result the
+// fromUTF16 converts content to UTF-8, and returns where in the result the
 // first damage is, or -1. A broken pair becomes U+FFFD; an odd last byte is dropped.
-func FromUTF16(content []byte, order binary.ByteOrder) (text []byte, damage int) {
+func fromUTF16(content []byte, order binary.ByteOrder) (text []byte, damage int) {
 	text, damage = make([]byte, 0, len(content)/2), -1
 	for ; len(content) >= 2; content = content[2:] {
 		r := rune(order.Uint16(content))

@@ -5,7 +5,6 @@ package document
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"unicode/utf8"
@@ -84,18 +83,10 @@ type Text []byte
 // NewText drops a byte-order mark and converts UTF-16, which some Windows
 // tools write, to UTF-8.
 func NewText(data []byte) Text {
-	var order binary.ByteOrder
-	switch {
-	case len(data) > MaxBytes:
+	if len(data) > MaxBytes {
 		return data
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	default:
-		return bytes.TrimPrefix(data, []byte("\ufeff"))
 	}
-	text, _ := textfile.FromUTF16(data[2:], order)
+	text, _ := textfile.ToUTF8(data) // damage that matters fails in Parse
 	return text
 }
 
@@ -122,6 +113,9 @@ func (t Text) check() error {
 	case len(bytes.TrimLeft(t, space)) == 0:
 		return errors.New("the file is empty")
 	case first != '<' && first != '{':
+		if _, fault := textfile.ToUTF8(t); fault != nil {
+			return fault
+		}
 		return fmt.Errorf("not a Tiled file: it starts with %.24q, which is neither XML nor a JSON object", []byte(t[:min(len(t), 96)]))
 	case utf8.Valid(t):
 		return nil
@@ -141,18 +135,18 @@ func (t Text) Parse(ctx context.Context) (*Node, error) {
 		return nil, err
 	}
 	if t.first() == '<' {
-		return parseXML(t, &meter{ctx: ctx})
+		return parseXML(t, &limiter{ctx: ctx})
 	}
-	return parseJSON(t, &meter{ctx: ctx})
+	return parseJSON(t, &limiter{ctx: ctx})
 }
 
-// meter holds a parser to the limits, and stops it when its context ends.
-type meter struct {
+// limiter holds a parser to the limits, and stops it when its context ends.
+type limiter struct {
 	ctx           context.Context
 	values, calls int
 }
 
-func (m *meter) count(values, depth int) error {
+func (m *limiter) count(values, depth int) error {
 	m.values += values
 	m.calls++
 	switch {

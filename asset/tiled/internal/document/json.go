@@ -10,13 +10,13 @@ import (
 )
 
 type jsonParser struct {
-	*meter
+	*limiter
 	d     *json.Decoder
 	depth int
 }
 
-func parseJSON(text Text, m *meter) (*Node, error) {
-	p := jsonParser{meter: m, d: json.NewDecoder(bytes.NewReader(text))}
+func parseJSON(text Text, m *limiter) (*Node, error) {
+	p := jsonParser{limiter: m, d: json.NewDecoder(bytes.NewReader(text))}
 	p.d.UseNumber()
 	root := &Node{}
 	_, err := p.token()

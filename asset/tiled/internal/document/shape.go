@@ -48,7 +48,7 @@ func rootName(n *Node) string {
 func reshape(n *Node) error {
 	switch n.Name {
 	case "tileset", "tile":
-		liftImage(n)
+		addImageChild(n)
 	case "text":
 		n.Text = []byte(n.Get("text"))
 	case "object":
@@ -60,10 +60,10 @@ func reshape(n *Node) error {
 	case "layer":
 		switch kind := n.Get("type"); kind {
 		case "tilelayer":
-			liftData(n)
+			addDataChild(n)
 		case "imagelayer", "objectgroup", "group":
 			n.Name = kind
-			liftImage(n)
+			addImageChild(n)
 		default:
 			return fmt.Errorf("layer %.40q has the unsupported type %.40q", n.Get("name"), kind)
 		}
@@ -71,7 +71,7 @@ func reshape(n *Node) error {
 	return nil
 }
 
-func liftImage(n *Node) {
+func addImageChild(n *Node) {
 	if n.Get("image") == "" {
 		return
 	}
@@ -86,7 +86,7 @@ func liftImage(n *Node) {
 	n.Children = append(n.Children, image)
 }
 
-func liftData(n *Node) {
+func addDataChild(n *Node) {
 	n.Children = append(n.Children, &Node{
 		Name:     "data",
 		Offset:   n.Offset,

@@ -121,15 +121,15 @@ func unescape(value []byte) string {
 	return ""
 }
 
-// scope is an open JSON object.
-type scope struct {
+// openObject is an open JSON object.
+type openObject struct {
 	name string // the element that it stands for; "" in properties and unknown keys
 	key  []byte // the latest of its keys, with quotes
 }
 
 func skimJSON(text []byte) (o Outline) {
-	var open []scope
-	var top marks
+	var open []openObject
+	var top topKeys
 	for at := 0; len(open) <= MaxDepth && len(o.Files) < MaxValues; {
 		// Between two strings only braces matter, and tile data has none.
 		gap, _, _ := bytes.Cut(text[at:], []byte(`"`))
@@ -149,7 +149,7 @@ func skimJSON(text []byte) (o Outline) {
 					top.note(unquote(quoted))
 				}
 			}
-		case len(open) == 1 && is(s.key, "type"):
+		case len(open) == 1 && equals(s.key, "type"):
 			top.kind = unquote(quoted)
 		case s.namesFile():
 			o.add(unquote(quoted), at)
@@ -160,7 +160,7 @@ func skimJSON(text []byte) (o Outline) {
 	return o
 }
 
-func followBraces(open []scope, gap []byte) []scope {
+func followBraces(open []openObject, gap []byte) []openObject {
 	if len(gap) > 64 && bytes.IndexByte(gap, '{') < 0 && bytes.IndexByte(gap, '}') < 0 {
 		return open
 	}
@@ -171,16 +171,16 @@ func followBraces(open []scope, gap []byte) []scope {
 		case c == '}' && len(open) > 0:
 			open = open[:len(open)-1]
 		case c == '{' && len(open) == 0:
-			open = append(open, scope{name: "root"})
+			open = append(open, openObject{name: "root"})
 		case c == '{':
-			open = append(open, scope{name: open[len(open)-1].child()})
+			open = append(open, openObject{name: open[len(open)-1].child()})
 		}
 	}
 	return open
 }
 
 // child returns the element that an object under the latest key stands for.
-func (s *scope) child() string {
+func (s *openObject) child() string {
 	if s.name == "" {
 		return ""
 	}
@@ -188,7 +188,7 @@ func (s *scope) child() string {
 		{"objects", "object"}, {"layers", "layer"}, {"tiles", "tile"}, {"tilesets", "tileset"},
 		{"object", "object"}, {"tileset", "tileset"}, {"objectgroup", "layer"},
 	} {
-		if is(s.key, names[0]) {
+		if equals(s.key, names[0]) {
 			return names[1]
 		}
 	}
@@ -196,20 +196,20 @@ func (s *scope) child() string {
 }
 
 // namesFile reports whether the value of the latest key is a path.
-func (s *scope) namesFile() bool {
+func (s *openObject) namesFile() bool {
 	switch s.name {
 	case "object":
-		return is(s.key, "template")
+		return equals(s.key, "template")
 	case "tileset":
-		return is(s.key, "source") || is(s.key, "image")
+		return equals(s.key, "source") || equals(s.key, "image")
 	case "root", "layer", "tile":
-		return is(s.key, "image")
+		return equals(s.key, "image")
 	}
 	return false
 }
 
-// is reports whether a JSON string spells word, which escapes can lengthen six times.
-func is(quoted []byte, word string) bool {
+// equals reports whether a JSON string spells word, which escapes can lengthen six times.
+func equals(quoted []byte, word string) bool {
 	if len(quoted) == len(word)+2 {
 		return string(quoted[1:len(quoted)-1]) == word
 	}
@@ -235,13 +235,13 @@ func stringAt(text []byte) []byte {
 	return nil
 }
 
-// marks are the top-level keys that tell Tiled's JSON from a game's own.
-type marks struct {
+// topKeys are the top-level keys that tell Tiled's JSON from a game's own.
+type topKeys struct {
 	kind                                                   string
 	version, level, layers, orientation, tileWidth, object bool
 }
 
-func (m *marks) note(key string) {
+func (m *topKeys) note(key string) {
 	switch key {
 	case "tiledversion":
 		m.version = true
@@ -258,7 +258,7 @@ func (m *marks) note(key string) {
 	}
 }
 
-func (m *marks) tiled() bool {
+func (m *topKeys) tiled() bool {
 	return m.version ||
 		m.layers && (m.level || m.orientation && m.tileWidth) ||
 		m.tileWidth && (m.kind == "map" || m.kind == "tileset") ||

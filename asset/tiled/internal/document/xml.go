@@ -28,8 +28,8 @@ func tagAt(text []byte) []byte {
 	return text
 }
 
-// crowded reports whether text starts with a tag of too many attributes.
-func crowded(text []byte) bool {
+// tooManyAttrs reports whether text starts with a tag of too many attributes.
+func tooManyAttrs(text []byte) bool {
 	if len(text) < maxAttrs || text[0] != '<' || text[1] == '!' {
 		return false
 	}
@@ -37,18 +37,18 @@ func crowded(text []byte) bool {
 }
 
 type xmlParser struct {
-	*meter
+	*limiter
 	root *Node
 	open []*Node
 	cell Node // stands for each <tile> of layer data in turn
 }
 
-func parseXML(text Text, m *meter) (*Node, error) {
-	p := xmlParser{meter: m, cell: Node{Name: "tile"}}
+func parseXML(text Text, m *limiter) (*Node, error) {
+	p := xmlParser{limiter: m, cell: Node{Name: "tile"}}
 	d := newXMLDecoder(text)
 	for {
 		offset := int(d.InputOffset())
-		if crowded(text[min(offset, len(text)):]) {
+		if tooManyAttrs(text[min(offset, len(text)):]) {
 			return nil, text.Locate(offset, fmt.Errorf("a tag is past the limit of %d attributes", maxAttrs))
 		}
 		token, err := d.RawToken()
