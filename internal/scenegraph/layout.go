@@ -1,0 +1,112 @@
+package scenegraph
+
+import (
+	"slices"
+
+	"github.com/segue/segue/data"
+)
+
+// Entry is one scene of a [Layout].
+type Entry struct {
+	Scene   *data.Scene
+	Payload any
+	Base    bool
+	// Visit identifies the live visit that fills the entry. With 0, or one that
+	// has ended, the scene has yet to enter.
+	Visit int
+}
+
+// Survives reports whether the entry outlasts a change of the base scene.
+func (e Entry) Survives() bool { return e.Scene.Persistent && !e.Base }
+
+// Modal reports whether the entry pauses those below it.
+func (e Entry) Modal() bool { return e.Scene.Modal && !e.Base }
+
+// Layout is a stack of scenes, bottom to top. Its methods leave it unchanged.
+type Layout []Entry
+
+// Index returns the place of the named scene, or -1.
+func (l Layout) Index(scene string) int {
+	return slices.IndexFunc(l, func(e Entry) bool { return e.Scene.Name == scene })
+}
+
+// Filter returns the entries for which keep is true.
+func (l Layout) Filter(keep func(Entry) bool) Layout {
+	return slices.DeleteFunc(slices.Clone(l), func(e Entry) bool { return !keep(e) })
+}
+
+// Without returns the layout after these scenes have left.
+func (l Layout) Without(scenes ...string) Layout {
+	if len(scenes) == 0 {
+		return l
+	}
+	gone := make(map[string]bool, len(scenes))
+	for _, name := range scenes {
+		gone[name] = true
+	}
+	return l.Filter(func(e Entry) bool { return !gone[e.Scene.Name] })
+}
+
+// Change returns the layout after a change to the first scene of a
+// [WithClosure], which always enters afresh.
+func (l Layout) Change(closure []*data.Scene, payload any) Layout {
+	base := Entry{Scene: closure[0], Payload: payload, Base: true}
+	above := l.Filter(func(e Entry) bool { return e.Survives() && e.Scene.Name != base.Scene.Name })
+	return append(Layout{base}, above...).With(closure[1:])
+}
+
+// Add returns the layout with a [WithClosure] on top. Adding a scene that is
+// there already changes nothing.
+func (l Layout) Add(closure []*data.Scene, payload any) Layout {
+	if l.Index(closure[0].Name) >= 0 {
+		return l
+	}
+	return append(slices.Clip(l), Entry{Scene: closure[0], Payload: payload}).With(closure[1:])
+}
+
+// With returns the layout with those of the scenes on top that it lacks.
+func (l Layout) With(scenes []*data.Scene) Layout {
+	if len(scenes) == 0 {
+		return l
+	}
+	present := make(map[string]bool, len(l))
+	for _, e := range l {
+		present[e.Scene.Name] = true
+	}
+	l = slices.Clip(l)
+	for _, s := range scenes {
+		if !present[s.Name] {
+			present[s.Name], l = true, append(l, Entry{Scene: s})
+		}
+	}
+	return l
+}
+
+// Stranded reports whether nothing is left to play: no scene, or only a HUD.
+func (l Layout) Stranded() bool {
+	return !slices.ContainsFunc(l, func(e Entry) bool { return !e.Survives() })
+}
+
+// Diff says how to get from the live layout to a goal. leaving has the places in
+// live of those that exit. source has, for each entry of goal, its place in live,
+// or -1 if it enters.
+func Diff(live, goal Layout) (leaving, source []int) {
+	unclaimed := make(map[int]int, len(live))
+	for i, e := range live {
+		unclaimed[e.Visit] = i
+	}
+	source = make([]int, len(goal))
+	for i, e := range goal {
+		source[i] = -1
+		if at, stays := unclaimed[e.Visit]; stays && e.Visit != 0 {
+			source[i] = at
+			delete(unclaimed, e.Visit)
+		}
+	}
+	for i, e := range live {
+		if _, leaves := unclaimed[e.Visit]; leaves {
+			leaving = append(leaving, i)
+		}
+	}
+	return leaving, source
+}
