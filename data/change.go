@@ -20,7 +20,8 @@ type SceneChangeData struct {
 	Unloads  Count   // assets disposed
 	Preloads Count   // assets loaded, without the maps and those already resident
 	Payload  any
-	Cause    error // the failure, from Recover on
+	Cause    error  // the failure, from Recover on
+	Event    string // the event whose trigger made the request, if one did
 
 	values map[any]any // by Key
 }

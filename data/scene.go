@@ -19,6 +19,8 @@ type Scene struct {
 	Modal       bool           // as an additive scene, it pauses the scenes below it and their tasks
 	Environment string         // optional path of its environment file
 	Props       map[string]any // the game's own; Segue only carries them
+	On          []Trigger      // where its events lead; their targets count as Next
+	Was         []string       // its earlier names, which older saves hold
 }
 
 // Fade says how the cover rises and lifts. The zero Fade is a cut.
@@ -32,6 +34,11 @@ type Fade struct {
 	Ease func(float64) float64
 	// Style is passed to whoever draws the cover, such as "wipe" or "iris".
 	Style string
+
+	// Blend replaces the cover: the old scene plays until the new one is
+	// loaded, and then its last frame gives way to the new one over this time,
+	// in the manner of Style. It cannot be set with In, Out or MinHold.
+	Blend time.Duration
 }
 
 // Route gives the changes between two scenes their own fade. "*" or "" matches
