@@ -15,7 +15,7 @@ type layer struct{ packages, outside string }
 
 func layers() []layer {
 	return []layer{
-		{"internal/seam internal/panics internal/suggest internal/fspath internal/textfile internal/methods", ""},
+		{"internal/seam internal/cycle internal/panics internal/suggest internal/fspath internal/textfile internal/methods", ""},
 		{"coro internal/corolink", ""},
 		{"asset internal/store", ""},
 		{"asset/tiled", "github.com/klauspost/compress"},

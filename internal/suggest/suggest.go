@@ -13,7 +13,7 @@ const maxLength = 256
 // Nearest returns the candidate closest to name, ignoring letter case, or ""
 // if none is close. Ties go to the first in sort order, so the answer does not
 // depend on the order of candidates. It takes time linear in their number:
-// callers that report many faults suggest for the first few only.
+// callers that report many faults go through a [Budget].
 func Nearest(name string, candidates iter.Seq[string]) string {
 	want := []rune(strings.ToLower(name))
 	if len(want) > maxLength {
@@ -34,10 +34,14 @@ func Nearest(name string, candidates iter.Seq[string]) string {
 
 // Hint returns ` (did you mean "x"?)` for the nearest candidate, or "".
 func Hint(name string, candidates iter.Seq[string]) string {
-	if near := Nearest(name, candidates); near != "" {
-		return fmt.Sprintf(" (did you mean %q?)", near)
+	return phrase(Nearest(name, candidates))
+}
+
+func phrase(near string) string {
+	if near == "" {
+		return ""
 	}
-	return ""
+	return fmt.Sprintf(" (did you mean %q?)", near)
 }
 
 // distance counts insertions, deletions, substitutions and swaps of neighbours.
