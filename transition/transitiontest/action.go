@@ -3,11 +3,9 @@ package transitiontest
 import (
 	"fmt"
 	"slices"
-	"testing"
 	"time"
 
 	"github.com/segue/segue/data"
-	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/transition"
 )
@@ -18,27 +16,21 @@ type Action struct {
 	run      func(*player)
 	wait     time.Duration // frames to run after it
 	settles  bool          // and then more, until the manager is idle
+	inert    bool          // it asks nothing of the game: a want or a fault
 	request  bool
 	succeeds bool
-	triggers []trigger
+	triggers []deferred
 }
 
 // String returns the action as Go source, as a failing row prints it.
 func (a Action) String() string { return a.source }
 
-// trigger is actions that wait for a stage, or for a time.
-type trigger struct {
-	stage   data.Stage
-	due     time.Duration
-	actions []Action
-}
-
-// At has more actions done when this one leads to a stage, before the stage does
-// any work. They do not run frames, except that a [Wait] among them puts the rest
-// off for that long. The row fails if the stage is not reached.
+// At has more actions done when a stage is next entered, before it does any work.
+// They do not run frames, except that a [Wait] among them puts the rest off for
+// that long. The row fails if the manager is idle before the stage is reached.
 func (a Action) At(stage data.Stage, actions ...Action) Action {
 	a.source += fmt.Sprintf(".At(data.%v, %s)", stage, sources(actions))
-	a.triggers = append(slices.Clip(a.triggers), trigger{stage: stage, actions: slices.Clone(actions)})
+	a.triggers = append(slices.Clip(a.triggers), deferred{stage: stage, actions: slices.Clone(actions)})
 	return a
 }
 
@@ -50,7 +42,9 @@ func (a Action) Async() Action {
 }
 
 // Succeeds fails the row if anything fails during this action, whatever
-// [Case.Err] allows elsewhere.
+// [Case.Err] allows elsewhere. With Async or inside an At, a request answers for
+// its own ticket and for what fails while it runs, and any other action for all
+// that fails until the manager is idle. On a want or a fault it is a mistake.
 func (a Action) Succeeds() Action {
 	a.source, a.succeeds = a.source+".Succeeds()", true
 	return a
@@ -72,11 +66,15 @@ func request(verb string, call requester, scene string, opts []transition.Option
 		if payload, ok := p.game.Payloads[scene]; ok && verb != "Remove" {
 			all = append([]transition.Option{transition.WithPayload(payload)}, opts...)
 		}
-		ticket, err := call(p.m, scene, all...)
-		if p.note(err); err == nil {
-			p.tickets = append(p.tickets, ticket)
-		}
+		p.asked(call(p.m, scene, all...))
 	}}
+}
+
+// asked takes the result of a request's call.
+func (p *player) asked(ticket *transition.Ticket, err error) {
+	if p.failures.note(err); err == nil {
+		p.agenda.tickets = append(p.agenda.tickets, ticket)
+	}
 }
 
 // Change calls Manager.Change.
@@ -123,7 +121,7 @@ func Cancel() Action {
 
 // Close calls Manager.Close.
 func Close() Action {
-	return Action{source: "Close()", settles: true, run: func(p *player) { p.note(p.m.Close()) }}
+	return Action{source: "Close()", settles: true, run: func(p *player) { p.failures.note(p.m.Close()) }}
 }
 
 // Wait lets the game run for d of simulated time, and then until it is idle.
@@ -139,42 +137,4 @@ func duration(d time.Duration) string {
 		return fmt.Sprintf("%d*time.Millisecond", d/time.Millisecond)
 	}
 	return fmt.Sprintf("%d", d)
-}
-
-// On calls f with the handler of a live scene, to check its state or to change
-// it as a player would. At least one frame follows, so that OnUpdate can react.
-// The row fails if the scene is not live or its handler is not an H.
-func On[H handlers.Handler](scene string, f func(t testing.TB, h H)) Action {
-	return Action{source: fmt.Sprintf("On(%q, nil /* its function */)", scene), settles: true, run: func(p *player) {
-		for _, v := range p.m.Live() {
-			if v.Scene.Name != scene {
-				continue
-			}
-			if h, ok := v.Handler.(H); ok {
-				p.withT(func(t testing.TB) { f(t, h) })
-			} else {
-				p.problem("On(%q): the handler is a %T, not a %T", scene, v.Handler, h)
-			}
-			return
-		}
-		p.miss("On(%q): that scene is not live; these are: %q", scene, p.live())
-	}}
-}
-
-// WantLive checks the live scenes at this point, as [Case.Live] does at the end.
-// Here "" means none.
-func WantLive(scenes string) Action {
-	return Action{source: fmt.Sprintf("WantLive(%q)", scenes), run: func(p *player) { p.wantLive(scenes) }}
-}
-
-// WantLoads checks how many times, in all, the assets that match a path or glob
-// pattern have been decoded since the row reached [Case.From].
-func WantLoads(pattern string, n int) Action {
-	source := fmt.Sprintf("WantLoads(%q, %d)", pattern, n)
-	return Action{source: source, run: func(p *player) {
-		loads := slices.DeleteFunc(slices.Clone(p.loads), func(path string) bool { return !matchAsset(pattern, path) })
-		if len(loads) != n {
-			p.miss("%s: got %d: %q", source, len(loads), loads)
-		}
-	}}
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/segue/segue/coro"
+	"github.com/segue/segue/data"
 	"github.com/segue/segue/internal/fspath"
 	"github.com/segue/segue/internal/store"
 )
@@ -26,6 +27,8 @@ const (
 	isSlow
 )
 
+func (e effect) waits() bool { return e == hangs || e == isSlow }
+
 // fault is a fault that a row has set.
 type fault struct {
 	source string
@@ -33,12 +36,13 @@ type fault struct {
 	effect effect
 	delay  time.Duration
 
-	fired, healed bool
-	since         map[string]time.Duration // when it began to slow each asset
+	fired, healed  bool
+	struckRecovery bool
+	since          map[string]time.Duration // when it began to slow each asset
 }
 
 func inject(source, target string, e effect, delay time.Duration) Action {
-	return Action{source: source, run: func(p *player) {
+	return Action{source: source, inert: true, run: func(p *player) {
 		p.faults = append(p.faults, &fault{source: source, target: target, effect: e, delay: delay, since: map[string]time.Duration{}})
 		p.patience = max(p.patience, 2*delay)
 	}}
@@ -76,7 +80,7 @@ func Heal(targets ...string) Action {
 	for i, target := range targets {
 		quoted[i] = fmt.Sprintf("%q", target)
 	}
-	return Action{source: "Heal(" + strings.Join(quoted, ", ") + ")", run: func(p *player) {
+	return Action{source: "Heal(" + strings.Join(quoted, ", ") + ")", inert: true, run: func(p *player) {
 		for _, target := range targets {
 			if !slices.ContainsFunc(p.faults, func(f *fault) bool { return f.target == target }) {
 				p.problem("Heal(%q): no fault has that target", target)
@@ -109,16 +113,17 @@ func matchCall(target, name string) bool {
 
 // gate stands before each probe and decode of an asset.
 func (p *player) gate(path string, phase store.Phase) (hold bool, err error) {
+	stage := p.status().Stage
 	if phase == store.Probe {
-		p.visit(site{path, probeSite})
+		p.surveyor.visit(site{path, probeSite}, stage)
 	} else {
-		p.visit(site{path, decodeSite})
+		p.surveyor.visit(site{path, decodeSite}, stage)
 	}
 	for _, f := range p.faults {
 		if f.healed || (f.effect == isMissing) != (phase == store.Probe) || !matchAsset(f.target, path) {
 			continue
 		}
-		if hold, err = f.strike(); f.effect == isSlow {
+		if hold, err = f.strike(stage); f.effect == isSlow {
 			if _, ok := f.since[path]; !ok {
 				f.since[path] = p.now()
 			}
@@ -135,20 +140,18 @@ func (p *player) gate(path string, phase store.Phase) (hold bool, err error) {
 
 // intercept stands before each hook and step.
 func (p *player) intercept(name string, co *coro.Co) error {
-	switch {
-	case co == nil:
-		p.visit(site{name, methodSite})
-	case hookOf(name) != "":
-		p.visit(site{name, hookSite})
-	default:
-		p.visit(site{name, stepSite})
+	kind, stage := stepSite, p.status().Stage
+	if co == nil {
+		kind = methodSite
+	} else if hookOf(name) != "" {
+		kind = hookSite
 	}
+	p.surveyor.visit(site{name, kind}, stage)
 	for _, f := range p.faults {
-		waits := f.effect == hangs || f.effect == isSlow
-		if f.healed || f.effect == isMissing || waits && co == nil || !matchCall(f.target, name) {
+		if f.healed || f.effect == isMissing || f.effect.waits() && co == nil || !matchCall(f.target, name) {
 			continue
 		}
-		switch hold, err := f.strike(); {
+		switch hold, err := f.strike(stage); {
 		case !hold:
 			return err
 		case f.effect == isSlow:
@@ -160,13 +163,13 @@ func (p *player) intercept(name string, co *coro.Co) error {
 	return nil
 }
 
-func (f *fault) strike() (hold bool, err error) {
-	f.fired = true
+func (f *fault) strike(stage data.Stage) (hold bool, err error) {
+	f.fired, f.struckRecovery = true, f.struckRecovery || stage == data.Recover
 	switch f.effect {
 	case fails:
 		return false, ErrInjected
 	case isMissing:
-		return false, fs.ErrNotExist
+		return false, fmt.Errorf("%w (%v)", fs.ErrNotExist, ErrInjected) //nolint:errorlint // it must not match ErrInjected
 	case panicsNow:
 		panic(ErrInjected)
 	default:

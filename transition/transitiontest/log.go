@@ -11,17 +11,25 @@ import (
 // panic. It passes everything on to the game's own logger, if there is one.
 type logTap struct {
 	slog.Handler
-	p *player
+	failures *failureLog
 }
 
-func newLogTap(p *player, own *slog.Logger) logTap {
+func newLogTap(failures *failureLog, own *slog.Logger) logTap {
 	if own == nil {
-		return logTap{slog.DiscardHandler, p}
+		return logTap{slog.DiscardHandler, failures}
 	}
-	return logTap{own.Handler(), p}
+	return logTap{own.Handler(), failures}
 }
 
 func (logTap) Enabled(context.Context, slog.Level) bool { return true }
+
+func (l logTap) WithAttrs(attrs []slog.Attr) slog.Handler {
+	return logTap{l.Handler.WithAttrs(attrs), l.failures}
+}
+
+func (l logTap) WithGroup(name string) slog.Handler {
+	return logTap{l.Handler.WithGroup(name), l.failures}
+}
 
 func (l logTap) Handle(ctx context.Context, r slog.Record) error {
 	if r.Level >= slog.LevelError {
@@ -32,7 +40,7 @@ func (l logTap) Handle(ctx context.Context, r slog.Record) error {
 			}
 			return true
 		})
-		l.p.note(err)
+		l.failures.note(err)
 	}
 	if !l.Handler.Enabled(ctx, r.Level) {
 		return nil

@@ -1,11 +1,8 @@
 package transitiontest
 
 import (
-	"errors"
 	"log/slog"
-	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -13,6 +10,7 @@ import (
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/events"
+	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/internal/store"
 	"github.com/segue/segue/transition"
@@ -28,36 +26,31 @@ const (
 
 // player plays one row on one manager.
 type player struct {
-	t       testing.TB
+	verdict
 	game    Game
 	m       *transition.Manager
+	status  func() transition.Status // the manager's, unless a test of the rules forges it
 	clock   atomic.Int64
 	workers workers
 	rules   rules
 
 	patience time.Duration // how long the status may stand still
-	lenient  bool          // a fault is being explored, so the row's own wants are void
 	stuck    bool
 	closed   bool
 
 	faults   []*fault
-	triggers []trigger // waiting for their stage
-	timed    []trigger // waiting for their time
-	tickets  []*transition.Ticket
-	survey   *survey // of the action being performed
-	surveys  []*survey
+	agenda   agenda
+	surveyor surveyor
+	failures failureLog
+	expected expected
 
-	trace    []string
-	stages   []data.Stage
-	loads    []string
-	errsMu   sync.Mutex // a game's worker may log
-	errs     []error
-	closeErr error
-	problems []string
+	trace  []string
+	stages []data.Stage
+	loads  []string
 }
 
 func newPlayer(t testing.TB, g Game) *player {
-	p := &player{t: t, game: g, patience: max(g.Config.Timeout, time.Minute) + 10*time.Second}
+	p := &player{verdict: verdict{t: t}, game: g, surveyor: newSurveyor(), patience: max(g.Config.Timeout, time.Minute) + 10*time.Second}
 	p.rules.broken = p.problem
 	return p
 }
@@ -68,7 +61,7 @@ func (p *player) now() time.Duration { return time.Duration(p.clock.Load()) }
 func (p *player) play(from string, script func()) {
 	cfg := p.game.Config
 	cfg.Assets.Workers, cfg.Tasks.Now = asset.Inline, p.now
-	cfg.Logger, cfg.Tasks.Logger = slog.New(newLogTap(p, cfg.Logger)), nil
+	cfg.Logger, cfg.Tasks.Logger = slog.New(newLogTap(&p.failures, cfg.Logger)), nil
 	var err error
 	if p.m, err = transition.New(cfg); err != nil {
 		p.problem("the configuration is wrong: %v", err)
@@ -85,19 +78,21 @@ func (p *player) play(from string, script func()) {
 	p.rules.setupScopes = (*seam.Of(p.m.Assets())).ScopesMade()
 	if from != "" {
 		p.perform(Change(from))
-	} else if p.m.Status().Busy {
+	} else if p.status().Busy {
 		p.settle()
 	}
-	if err := errors.Join(p.errs...); err != nil {
+	if err := join(p.failures.since(0)); err != nil && !p.lenient {
 		p.problem("From %q was not reached without a failure: %v", from, err)
 		return
 	}
-	p.trace, p.stages, p.loads, p.surveys = nil, nil, nil, nil
+	p.trace, p.stages, p.loads = nil, nil, nil
+	p.surveyor.startRow()
 	script()
 }
 
 func (p *player) wire() {
 	link, bus, cache := seam.Of(p.m), p.m.Events(), *seam.Of(p.m.Assets())
+	p.status = p.m.Status
 	link.Intercept = p.intercept
 	link.Failed = func(stage data.Stage) { p.record("!" + stage.String()) }
 	link.Sleep = func() { p.pass() }
@@ -113,44 +108,31 @@ func (p *player) wire() {
 	})
 	(*seam.Of(p.m.Tasks())).Observe(&p.workers)
 	p.rules.watch(bus)
-	events.Subscribe(bus, func(e events.SceneEntered) { p.record("+" + e.Scene) })
+	p.failures.watch(bus)
+	events.Subscribe(bus, func(e events.SceneEntered) {
+		p.record("+" + e.Scene)
+		if v := p.visitOf(e.Scene); v != nil {
+			p.surveyor.sceneEntered(v.Assets.Paths())
+		}
+	})
 	events.Subscribe(bus, func(e events.SceneExited) { p.record("-" + e.Scene) })
-	events.Subscribe(bus, func(e events.Finished) { p.note(e.Err) })
-	events.Subscribe(bus, func(e events.StageEntered) { p.reach(e.Stage) })
+	events.Subscribe(bus, func(e events.StageEntered) {
+		p.stages = append(p.stages, e.Stage)
+		p.surveyor.stageEntered(e.Stage)
+		p.resume(takeDue(&p.agenda.atStage, func(d deferred) bool { return d.stage == e.Stage }))
+	})
 }
 
 func (p *player) record(step string) { p.trace = append(p.trace, step) }
-
-// note records a failure. A request's arrives by the log, the event and the
-// ticket, and counts once.
-func (p *player) note(err error) {
-	p.errsMu.Lock()
-	defer p.errsMu.Unlock()
-	failure, ok := err.(*transition.Error) //nolint:errorlint // only the very same value is a repeat
-	if err != nil && (!ok || !slices.Contains(p.errs, error(failure))) {
-		p.errs = append(p.errs, err)
-	}
-}
-
-// miss records that one of the row's own expectations was not met.
-func (p *player) miss(format string, args ...any) {
-	if !p.lenient {
-		p.problem(format, args...)
-	}
-}
 
 // perform does one of the row's actions, and runs the frames that follow it.
 func (p *player) perform(a Action) {
 	if p.stuck {
 		return
 	}
-	if a.run == nil {
-		p.problem("an Action is the zero value; make it with one of the package's functions")
-		return
-	}
-	s := &survey{live: p.live(), base: p.m.Current(), began: p.now(), overlaps: p.m.Status().Busy}
-	p.survey, p.surveys = s, append(p.surveys, s)
-	known := len(p.errs)
+	s := &survey{live: p.live(), base: p.m.Current(), began: p.now(), overlaps: p.status().Busy}
+	p.surveyor.begin(s)
+	known := p.failures.count()
 	p.begin(a)
 	for end := p.now() + a.wait; p.now() < end && !p.closed; {
 		p.tick()
@@ -158,39 +140,36 @@ func (p *player) perform(a Action) {
 	if a.settles {
 		p.settle()
 	}
-	err := errors.Join(p.errs[known:]...)
-	if a.succeeds && err != nil {
-		p.problem("%s failed: %v", a.source, err)
-	}
-	s.reached, s.length, s.failed, p.survey = p.m.Current(), p.now()-s.began, err != nil, nil
+	s.reached, s.length, s.failed, p.surveyor.current = p.m.Current(), p.now()-s.began, p.failures.count() > known, nil
 }
 
+// begin does an action, and runs no frame.
 func (p *player) begin(a Action) {
-	p.triggers = append(p.triggers, a.triggers...)
-	if a.run != nil {
-		a.run(p)
+	if a.run == nil {
+		p.problem("an Action is the zero value; make it with one of the package's functions")
+		return
 	}
+	want, tickets := success{source: a.source, known: p.failures.count()}, len(p.agenda.tickets)
+	p.agenda.atStage = append(p.agenda.atStage, a.triggers...)
+	a.run(p)
+	switch {
+	case !a.succeeds:
+		return
+	case a.inert:
+		p.problem("%s checks nothing: put Succeeds on the action that could fail", a.source)
+	case !a.settles && len(p.agenda.tickets) > tickets:
+		want.ticket = p.agenda.tickets[tickets]
+	}
+	p.agenda.successes = append(p.agenda.successes, want)
 }
 
-// reach fires the triggers of a stage.
-func (p *player) reach(stage data.Stage) {
-	p.stages = append(p.stages, stage)
-	p.surveyStage(stage)
-	p.fire(&p.triggers, func(t trigger) bool { return t.stage == stage })
-}
-
-func (p *player) fire(list *[]trigger, due func(trigger) bool) {
-	var fired []trigger
-	*list = slices.DeleteFunc(*list, func(t trigger) bool {
-		if due(t) {
-			fired = append(fired, t)
-		}
-		return due(t)
-	})
-	for _, t := range fired {
-		for i, a := range t.actions {
+// resume does the actions of an At, each list up to its first Wait.
+func (p *player) resume(due []deferred) {
+	for _, d := range due {
+		for i, a := range d.actions {
+			a.settles = false
 			if p.begin(a); a.wait > 0 {
-				p.timed = append(p.timed, trigger{due: p.now() + a.wait, actions: t.actions[i+1:]})
+				p.agenda.atTime = append(p.agenda.atTime, deferred{due: p.now() + a.wait, actions: d.actions[i+1:]})
 				break
 			}
 		}
@@ -210,26 +189,26 @@ func (p *player) pass() time.Duration {
 
 func (p *player) tick() {
 	dt := p.pass()
-	if p.fire(&p.timed, func(t trigger) bool { return t.due <= p.now() }); !p.closed {
-		p.note(p.m.Update(dt))
+	if p.resume(takeDue(&p.agenda.atTime, func(d deferred) bool { return d.due <= p.now() })); !p.closed {
+		p.failures.add(failure{err: p.m.Update(dt), fromUpdate: true})
 		p.m.EndFrame()
-		p.rules.sample(p.m.Status())
+		p.rules.sample(p.status())
 	}
 }
 
 func (p *player) busy() bool {
 	totals := (*seam.Of(p.m.Assets())).Totals()
-	return p.m.Status().Busy || seam.Of(p.m).Precaching() || len(p.timed) > 0 || !totals.Settled || totals.Orphans+totals.Spare > 0
+	return p.status().Busy || seam.Of(p.m).Precaching() || len(p.agenda.atTime) > 0 || !totals.Settled || totals.Orphans+totals.Spare > 0
 }
 
 // settle runs at least one frame, and more until nothing is going on.
 func (p *player) settle() {
-	status, traced, moved, requests := p.m.Status(), len(p.trace), p.now(), p.rules.started
+	status, traced, moved, requests := p.status(), len(p.trace), p.now(), p.rules.started
 	for frames := 0; !p.closed && !p.stuck && (frames == 0 || p.busy()); frames++ {
 		p.tick()
-		s := p.m.Status()
+		s := p.status()
 		timesOut := !s.Busy && p.game.Config.Timeout >= 0 // pre-caches do, one after another
-		if s != status || len(p.trace) != traced || len(p.timed) > 0 || timesOut {
+		if s != status || len(p.trace) != traced || len(p.agenda.atTime) > 0 || timesOut {
 			status, traced, moved = s, len(p.trace), p.now()
 		}
 		switch {
@@ -243,27 +222,58 @@ func (p *player) settle() {
 		}
 		p.stuck = true
 	}
-	if p.stuck {
-		return
+	if !p.stuck {
+		p.checkAgenda()
+		p.rules.idle(p.status())
 	}
-	for _, t := range p.triggers {
-		p.miss("At(data.%v) never fired: that stage was not reached", t.stage)
+}
+
+// checkAgenda checks that what the row began has ended, and ended as it wanted.
+func (p *player) checkAgenda() {
+	a := p.agenda
+	p.agenda = agenda{}
+	for _, d := range a.atStage {
+		p.miss("At(data.%v) never fired: that stage was not reached", d.stage)
 	}
-	for _, ticket := range p.tickets {
+	for _, d := range a.atTime {
+		if len(d.actions) > 0 {
+			p.miss("%s never ran: the manager closed during the Wait before it", sources(d.actions))
+		}
+	}
+	for _, ticket := range a.tickets {
 		p.rules.answered(ticket)
-		p.note(ticket.Err())
+		p.failures.note(ticket.Err())
 	}
-	p.triggers, p.tickets = nil, nil
-	p.rules.idle(p.m.Status())
+	for _, want := range a.successes {
+		if err := want.check(p.failures.since(want.known)); err != nil {
+			p.miss("%s failed: %v", want.source, err)
+		}
+	}
 }
 
 // close ends the game, with the faults healed and the trace left as it is.
 func (p *player) close() {
-	trace := p.trace
-	p.triggers, p.survey = nil, nil
+	trace, known := p.trace, p.failures.count()
+	p.agenda, p.surveyor.current = agenda{}, nil
 	Heal().run(p)
-	p.closeErr = p.m.Close()
+	p.failures.note(p.m.Close())
 	p.trace = trace
+	if p.stuck {
+		return
+	}
+	p.rules.idle(p.status())
+	if err := except(p.failures.since(known), p.expected.wants); err != nil {
+		p.problem("nothing may fail, but the final Close did: %v", err)
+	}
+}
+
+func (p *player) visitOf(scene string) *handlers.Visit {
+	for _, v := range p.m.Live() {
+		if v.Scene.Name == scene {
+			return v
+		}
+	}
+	return nil
 }
 
 func (p *player) live() string {
@@ -272,10 +282,4 @@ func (p *player) live() string {
 		names = append(names, v.Scene.Name)
 	}
 	return strings.Join(names, " ")
-}
-
-func (p *player) wantLive(want string) {
-	if got := p.live(); squeeze(got) != squeeze(want) {
-		p.miss("want the live scenes %q, got %q", want, got)
-	}
 }

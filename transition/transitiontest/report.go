@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+	"testing"
 	"text/tabwriter"
 
 	"github.com/stretchr/testify/assert"
@@ -13,19 +14,33 @@ import (
 	"github.com/segue/segue/transition"
 )
 
-// problem records a broken rule or a missed want, once.
-func (p *player) problem(format string, args ...any) {
+// verdict is what is wrong with a row.
+type verdict struct {
+	t        testing.TB
+	lenient  bool // a fault is being explored, so the row's own wants are void
+	problems []string
+}
+
+// problem records a broken rule or a mistake in the row, once.
+func (v *verdict) problem(format string, args ...any) {
 	text := fmt.Sprintf(format, args...)
-	if !slices.Contains(p.problems, text) {
-		p.problems = append(p.problems, text)
+	if !slices.Contains(v.problems, text) {
+		v.problems = append(v.problems, text)
+	}
+}
+
+// miss records that one of the row's own wants was not met.
+func (v *verdict) miss(format string, args ...any) {
+	if !v.lenient {
+		v.problem(format, args...)
 	}
 }
 
 // report fails the test if there were problems, with the row that shows them.
-func (p *player) report(c Case) {
-	p.t.Helper()
-	if len(p.problems) > 0 {
-		assert.Fail(p.t, strings.Join(p.problems, "\n"), "trace: %s\nrow:   %s", strings.Join(p.trace, " "), source(c))
+func (v *verdict) report(c Case, trace []string) {
+	v.t.Helper()
+	if len(v.problems) > 0 {
+		assert.Fail(v.t, strings.Join(v.problems, "\n"), "trace: %s\nrow:   %s", strings.Join(trace, " "), source(c))
 	}
 }
 

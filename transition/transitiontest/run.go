@@ -37,7 +37,8 @@ type Case struct {
 	Trace  string
 	Stages []data.Stage // every stage entered, in order
 	// Err must match, by errors.Is, a failure of a call, a request, an Update or
-	// a task. If it is nil, nothing may fail.
+	// a task. If it is nil, nothing may fail. In the Close that ends every row,
+	// nothing else may.
 	Err error
 }
 
@@ -59,6 +60,7 @@ func Run(t *testing.T, g Game, cases []Case) {
 func check(t testing.TB, g Game, c Case) *player {
 	t.Helper()
 	p := newPlayer(t, g)
+	p.expected.err = c.Err
 	p.play(c.From, func() {
 		for _, a := range c.Do {
 			p.perform(a)
@@ -66,10 +68,7 @@ func check(t testing.TB, g Game, c Case) *player {
 		p.settle()
 		p.compare(c)
 	})
-	if c.Err == nil && p.closeErr != nil {
-		p.problem("nothing may fail, but the final Close did: %v", p.closeErr)
-	}
-	p.report(c)
+	p.report(c, p.trace)
 	return p
 }
 
@@ -81,13 +80,13 @@ func (p *player) compare(c Case) {
 	if c.Live != "" {
 		p.wantLive(c.Live)
 	}
-	if want := squeeze(c.Trace); want != "" && want != strings.Join(p.trace, " ") {
+	if want := squeeze(c.Trace); c.Trace != "" && want != strings.Join(p.trace, " ") {
 		p.problem("the trace differs:\n%s", sideBySide(strings.Fields(want), strings.Fields(strings.Join(p.trace, " "))))
 	}
 	if want, got := words(c.Stages), words(p.stages); len(want) > 0 && !assert.ObjectsAreEqual(want, got) {
 		p.problem("the stages differ:\n%s", sideBySide(want, got))
 	}
-	switch err := errors.Join(p.errs...); {
+	switch err := join(p.failures.since(0)); {
 	case c.Err == nil && err != nil:
 		p.problem("nothing may fail, but this did: %v", err)
 	case c.Err != nil && err == nil:
@@ -97,7 +96,7 @@ func (p *player) compare(c Case) {
 	}
 	for _, f := range p.faults {
 		if !f.fired {
-			p.problem("%s never fired: nothing of that name was loaded or called after it%s", f.source, p.nearestSite(f.target))
+			p.problem("%s never fired: nothing of that name was loaded or called after it%s", f.source, p.surveyor.nearest(f.target))
 		}
 	}
 }

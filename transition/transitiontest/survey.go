@@ -36,41 +36,92 @@ type survey struct {
 
 	sites   []site
 	stageOf map[site]data.Stage
-	stages  []data.Stage
+	stages  []data.Stage // as entered, with repeats
+	early   []earlyLoad
 }
 
-func (p *player) visit(at site) {
-	s := p.survey
-	if s == nil {
-		return
+// earlyLoad is an asset that a scene found loaded, by a prefetch or a pre-cache
+// in an earlier action.
+type earlyLoad struct {
+	path   string
+	action int // its index, or beforeRow
+}
+
+// beforeRow stands for what happens on the way to Case.From.
+const beforeRow = -1
+
+// surveyor makes a survey of each action of a row.
+type surveyor struct {
+	surveys []*survey
+	current *survey // nil between actions
+	seen    map[site]bool
+	unused  map[string]int // assets that are decoded and that no scene has held yet, and by which action
+}
+
+func newSurveyor() surveyor { return surveyor{seen: map[site]bool{}, unused: map[string]int{}} }
+
+func (s *surveyor) begin(next *survey) {
+	next.stageOf = map[site]data.Stage{}
+	s.current, s.surveys = next, append(s.surveys, next)
+}
+
+// startRow forgets the way to Case.From, except for what it loaded early.
+func (s *surveyor) startRow() {
+	s.surveys = nil
+	for path := range s.unused {
+		s.unused[path] = beforeRow
 	}
-	if _, known := s.stageOf[at]; !known {
-		if s.stageOf == nil {
-			s.stageOf = map[site]data.Stage{}
+}
+
+func (s *surveyor) visit(at site, stage data.Stage) {
+	s.seen[at] = true
+	if at.kind == decodeSite {
+		s.unused[at.name] = len(s.surveys) - 1
+	}
+	if c := s.current; c != nil {
+		if _, known := c.stageOf[at]; !known {
+			c.sites, c.stageOf[at] = append(c.sites, at), stage
 		}
-		s.sites, s.stageOf[at] = append(s.sites, at), p.m.Status().Stage
 	}
 }
 
-// nearestSite suggests what a fault that never fired was meant to aim at.
-func (p *player) nearestSite(target string) string {
+func (s *surveyor) stageEntered(stage data.Stage) {
+	if c := s.current; c != nil {
+		c.stages = append(c.stages, stage)
+	}
+}
+
+// sceneEntered takes the assets of a scene that has just entered.
+func (s *surveyor) sceneEntered(paths []string) {
+	for _, path := range paths {
+		if action, ok := s.unused[path]; ok && s.current != nil && action < len(s.surveys)-1 {
+			s.current.early = append(s.current.early, earlyLoad{path, action})
+		}
+		delete(s.unused, path)
+	}
+}
+
+// decoded reports whether the game has loaded a file that matches.
+func (s *surveyor) decoded(pattern string) bool {
+	for at := range s.seen {
+		if at.kind == decodeSite && matchAsset(pattern, at.name) {
+			return true
+		}
+	}
+	return false
+}
+
+// nearest suggests what a name that matched nothing was meant to be.
+func (s *surveyor) nearest(target string) string {
 	var names []string
-	for _, s := range p.surveys {
-		for _, at := range s.sites {
-			if path.Base(at.name) == target && at.name != target {
-				return fmt.Sprintf(" (did you mean %q?)", at.name)
-			}
-			names = append(names, at.name)
-		}
+	for at := range s.seen {
+		names = append(names, at.name)
 	}
-	if slices.Contains(names, target) {
+	if slices.Sort(names); slices.Contains(names, target) {
 		return ""
 	}
-	return suggest.Hint(target, slices.Values(names))
-}
-
-func (p *player) surveyStage(stage data.Stage) {
-	if s := p.survey; s != nil && !slices.Contains(s.stages, stage) {
-		s.stages = append(s.stages, stage)
+	if i := slices.IndexFunc(names, func(name string) bool { return path.Base(name) == target }); i >= 0 {
+		return fmt.Sprintf(" (did you mean %q?)", names[i])
 	}
+	return suggest.Hint(target, slices.Values(names))
 }
