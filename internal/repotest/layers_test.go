@@ -19,7 +19,7 @@ func layers() []layer {
 		{"coro internal/corolink", ""},
 		{"asset internal/store", ""},
 		{"asset/tiled", "github.com/klauspost/compress"},
-		{"data internal/scenegraph internal/stages", "github.com/google/uuid"},
+		{"data internal/chart internal/scenegraph internal/stages", "github.com/google/uuid"},
 		{"data/manifest", "github.com/goccy/go-yaml"},
 		{"events internal/bus", ""},
 		{"handlers internal/handlerlink", ""},
