@@ -6,6 +6,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -17,80 +18,68 @@ const closeGrace = 2 * time.Second
 
 // background is one function given to Go.
 type background struct {
-	task *Task
-	done chan struct{}
-	over atomic.Bool
-	err  error
-	gone atomic.Int32 // of the function and of a task that unwinds before it has the result
+	task, group string
+	log         failureLog
+	done        chan struct{}
+	over        atomic.Bool
+	err         error
+	gone        atomic.Int32 // of the function and of a task that unwinds before it has the result
 }
 
 // leave logs a failure that nobody is left to return.
 func (b *background) leave() {
 	if b.gone.Add(1) == 2 && b.err != nil && !onlyStops(b.err, true) {
-		b.task.co.s.logFailure(b.task, b.err)
+		b.log.failure(b.task, b.group, b.err)
 	}
 }
 
 func (b *background) Finished() bool { return b.over.Load() }
 func (b *background) Err() error     { return b.err }
 
-// Go runs fn on a goroutine of its own, waits for it while the frames go on, and
-// returns its error or its panic. Use it for anything that blocks. fn runs beside
-// the game loop, so it must not wait on the Co or touch what the game is using.
-//
-// If the task is stopped, it unwinds without waiting for fn, whose context is
-// cancelled. If fn then fails with anything but that context's error, it is logged.
-func (c *Co) Go(fn func(ctx context.Context) error) error {
-	c.enter()
-	if fn == nil {
-		return errNilFunc
-	}
-	s, ctx := c.s, c.Context()
-	b := &background{task: c.t, done: make(chan struct{}), err: errGoexit}
-	s.mu.Lock()
-	s.background[b] = struct{}{}
-	s.mu.Unlock()
+// backgrounds is the set of those functions that are still running.
+type backgrounds struct {
+	log     failureLog
+	mu      sync.Mutex
+	running map[*background]struct{}
+}
 
-	// The wait is set first, so that fn cannot mistake itself for the body.
-	t, w := c.t, c.t.w
-	t.wait, w.awaited = waitGo, b
+func (s *backgrounds) start(ctx context.Context, task, group string, fn func(context.Context) error) *background {
+	b := &background{task: task, group: group, log: s.log, done: make(chan struct{}), err: errGoexit}
+	s.mu.Lock()
+	s.running[b] = struct{}{}
+	s.mu.Unlock()
 	go func() {
 		defer func() {
-			b.leave()
 			s.mu.Lock()
-			delete(s.background, b)
+			delete(s.running, b)
 			s.mu.Unlock()
 			b.over.Store(true)
 			close(b.done)
 		}()
+		defer b.leave()
 		b.err = panics.Catch(func() error { return fn(ctx) })
 	}()
-	w.yield(struct{}{})
-	if t.stopping {
-		b.leave()
-	}
-	c.enter()
-	w.awaited = nil
-	return b.err
+	return b
 }
 
-// yieldToBackground lets functions given to Go run where nothing preempts a loop
+// yield lets functions given to Go run where nothing preempts a loop
 // of updates.
-func (s *Scheduler) yieldToBackground() {
+func (s *backgrounds) yield() {
 	if runtime.GOARCH != "wasm" {
 		return
 	}
 	s.mu.Lock()
-	n := len(s.background)
+	n := len(s.running)
 	s.mu.Unlock()
 	if n > 0 {
 		runtime.Gosched()
 	}
 }
 
-func (s *Scheduler) awaitBackground() error {
+// wait gives the functions closeGrace to return, and names those that do not.
+func (s *backgrounds) wait() error {
 	s.mu.Lock()
-	running := slices.Collect(maps.Keys(s.background))
+	running := slices.Collect(maps.Keys(s.running))
 	s.mu.Unlock()
 	ctx, cancel := context.WithTimeout(context.Background(), closeGrace)
 	defer cancel()
@@ -101,7 +90,7 @@ func (s *Scheduler) awaitBackground() error {
 		case <-ctx.Done():
 		}
 		if !b.Finished() {
-			late = append(late, b.task.name)
+			late = append(late, b.task)
 		}
 	}
 	if len(late) == 0 {

@@ -2,9 +2,13 @@ package coro
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"time"
+
+	"github.com/segue/segue/internal/corolink"
+	"github.com/segue/segue/internal/panics"
 )
 
 // Co is a coroutine's handle on itself. Except for Context, its methods are only
@@ -15,8 +19,8 @@ import (
 // wait inside such a defer ends that deferred function, and the others still run.
 // A panic that was on its way out through that defer is lost.
 type Co struct {
-	t *Task
-	s *Scheduler
+	t   *Task
+	run *runner
 }
 
 // Yield waits for the next Update.
@@ -77,6 +81,98 @@ func (c *Co) WaitEndOfFrame() {
 	c.suspend(waitEndOfFrame)
 }
 
+// Await waits until a has finished and returns its error, at once if it already
+// has. The failure of a task is not logged if an Await returns it. A wait that
+// could never end returns an error instead: for the task itself, for a task that
+// awaits this one, or for a later job of the same queue.
+func (c *Co) Await(a Awaitable) error {
+	c.enter()
+	other, isTask := a.(*Task)
+	if a == nil || isTask && other == nil {
+		return errors.New("coro: Await was given nil")
+	}
+	if a.Finished() {
+		return a.Err()
+	}
+	heard := false
+	if isTask {
+		if c.run.roster.chainEnd(other) == Awaitable(c.t) {
+			return fmt.Errorf("coro: task %q cannot await %q, which cannot finish before it", c.t.name, other.name)
+		}
+		other.awaiters.Add(1)
+		defer func() {
+			if last := other.awaiters.Add(-1) == 0; last || heard {
+				other.settleUnheard(heard)
+			}
+		}()
+	}
+	c.enter() // Finished may have stopped the task
+	c.t.w.awaited = a
+	c.suspend(waitAwait)
+	w := c.t.w
+	err := w.interrupt
+	w.awaited, w.interrupt = nil, nil
+	if err != nil {
+		return err
+	}
+	heard = true
+	return a.Err()
+}
+
+// Go runs fn on a goroutine of its own, waits for it while the frames go on, and
+// returns its error or its panic. Use it for anything that blocks. fn runs beside
+// the game loop, so it must not wait on the Co or touch what the game is using.
+//
+// If the task is stopped, it unwinds without waiting for fn, whose context is
+// cancelled. If fn then fails with anything but that context's error, it is logged.
+func (c *Co) Go(fn func(ctx context.Context) error) error {
+	c.enter()
+	if fn == nil {
+		return errNilFunc
+	}
+	// The wait is set first, so that fn cannot mistake itself for the body.
+	t, w, ctx := c.t, c.t.w, c.Context()
+	t.wait = waitGo
+	b := c.run.backgrounds.start(ctx, t.name, t.group.name, fn)
+	w.awaited = b
+	w.yield(struct{}{})
+	if t.stopping {
+		b.leave()
+	}
+	c.enter()
+	w.awaited = nil
+	return b.err
+}
+
+// Call runs fn at once as a nested coroutine, and returns its error or its panic
+// when it ends. The child shares the task and its Co, so stopping the task unwinds
+// both. Unlike a plain function call, it shows by name in the tracker.
+func (c *Co) Call(name string, fn Func) (err error) {
+	c.check()
+	if fn == nil {
+		return errNilFunc
+	}
+	w := c.t.w
+	w.calls = append(w.calls, call{name: name})
+	c.run.watch.called(c.t)
+
+	o := outcome{corolink.Exited, errGoexit}
+	defer func() {
+		if w.unwound {
+			o = outcome{corolink.Stopped, ErrStopped}
+		} else if r := recover(); r != nil {
+			o = outcome{corolink.Panicked, panics.Error(r)}
+			err = o.err
+		}
+		c.run.watch.callEnded(c.t, o)
+		last := len(w.calls) - 1
+		w.calls[last], w.calls = call{}, w.calls[:last]
+	}()
+	err = fn(c)
+	o = returned(err)
+	return err
+}
+
 // Checkpoint marks a place where long work may be cut. It returns at once unless
 // the frame's budget is spent or, in a job, its queue's [Pacing] allows no further
 // slice. Then it waits for a frame that has room. However little room there is,
@@ -87,7 +183,7 @@ func (c *Co) Checkpoint() {
 		if q.grant() {
 			return
 		}
-	} else if c.s.meter.grant() {
+	} else if c.run.meter.grant() {
 		return
 	}
 	c.suspend(waitCheckpoint)
@@ -98,17 +194,17 @@ func (c *Co) Checkpoint() {
 // it is unscaled.
 func (c *Co) Delta() time.Duration {
 	c.check()
-	if c.t.driven && !c.s.fixed {
-		return c.s.unscaled
+	if c.t.driven && !c.run.clock.fixed {
+		return c.run.clock.unscaled
 	}
-	return c.s.delta
+	return c.run.clock.delta
 }
 
 // Context returns a context that is cancelled when the task is stopped or ends.
 // It is safe from any goroutine.
 func (c *Co) Context() context.Context {
-	c.s.mu.Lock()
-	defer c.s.mu.Unlock()
+	c.run.roster.mu.Lock()
+	defer c.run.roster.mu.Unlock()
 	if c.t.ctx == nil {
 		c.t.ctx = newTaskContext()
 	}
@@ -117,7 +213,7 @@ func (c *Co) Context() context.Context {
 
 // check panics unless the caller is the body that c belongs to.
 func (c *Co) check() {
-	if c.s.current != c.t || c.t.wait != waitNone {
+	if c.run.current != c.t || c.t.wait != waitNone {
 		c.misused()
 	}
 }
@@ -131,7 +227,7 @@ func (c *Co) misused() {
 
 // enter begins every wait.
 func (c *Co) enter() {
-	if t := c.t; c.s.current != t || t.wait != waitNone || t.stopping {
+	if t := c.t; c.run.current != t || t.wait != waitNone || t.stopping {
 		c.unwind()
 	}
 }

@@ -6,15 +6,23 @@ import (
 	"github.com/segue/segue/internal/corolink"
 )
 
+// Starter starts tasks, from any goroutine. [Scheduler] and [Group] satisfy it,
+// so a plug-in that takes a Starter runs on its host's frames, and is paused,
+// stopped and tracked with them.
+type Starter interface {
+	Start(name string, fn Func) *Task
+	StartStep(name string, step func(dt time.Duration) (done bool, err error)) *Task
+}
+
 // Group is a set of tasks that pause and stop together, such as those of one
 // scene. Make one with [Scheduler.NewGroup]. The scheduler refers to a group only
 // while it has unfinished tasks.
 type Group struct {
-	s     *Scheduler
+	run   *runner
 	name  string
 	queue *Queue // set if this holds the jobs of a queue
 
-	// Written by the game loop, under Scheduler.mu.
+	// Written by the game loop, under roster.mu.
 	tasks   taskList
 	paused  bool
 	held    bool // paused by the host
@@ -22,9 +30,6 @@ type Group struct {
 
 	draining bool // the host is stopping it in steps; the game loop's own
 }
-
-// NewGroup returns an empty group. It is safe from any goroutine.
-func (s *Scheduler) NewGroup(name string) *Group { return &Group{s: s, name: name} }
 
 // Start is [Scheduler.Start] for a task of this group, and as safe from any
 // goroutine. On a stopped group the task is already finished, with [ErrStopped].
@@ -50,42 +55,55 @@ func (g *Group) Resume() { g.set(&g.paused, false) }
 // Stop stops the group's tasks as [Task.Stop] does, oldest first and even if they
 // are paused, and ends the group for good. It is for the game loop and for tasks.
 func (g *Group) Stop() {
-	g.s.mu.Lock()
+	g.run.roster.mu.Lock()
 	g.stopped = true
-	g.s.mu.Unlock()
-	g.s.stopAll(&g.tasks)
-	g.s.passOnGoexit()
+	g.run.roster.mu.Unlock()
+	g.run.stopAll(&g.tasks)
+	g.run.passOnGoexit()
 }
 
 // stopSome is documented in corolink.
 func (g *Group) stopSome() (done bool) {
-	s := g.s
-	s.mu.Lock()
+	run := g.run
+	run.roster.mu.Lock()
 	g.stopped, g.draining = true, true
-	s.mu.Unlock()
+	run.roster.mu.Unlock()
 	// No other goroutine can add to the list any more.
 	if first := g.tasks.head; first != nil {
-		s.onEngine(func(s *Scheduler, t *Task) {
+		run.onEngine(func(t *Task) {
 			for {
 				t.again = false
-				s.stop(t)
+				run.stop(t)
 				next := t.group.tasks.head
-				if next == nil || next == t || s.meter.remaining() <= 0 {
+				if next == nil || next == t || run.meter.remaining() <= 0 {
 					return
 				}
 				t = next
 			}
-		}, first)
+		}, first, false)
 	}
-	s.passOnGoexit()
+	run.passOnGoexit()
 	return g.tasks.len == 0
+}
+
+func (g *Group) launch(t *Task) *Task {
+	run := g.run
+	t.group, t.co = g, Co{t, run}
+	if t.fn == nil && t.step == nil {
+		t.err = errNilFunc
+		t.finished.Store(true)
+		run.log.failure(t.name, t.group.name, t.err)
+		return t
+	}
+	run.admit(t)
+	return t
 }
 
 // set changes one of the two reasons to be paused.
 func (g *Group) set(reason *bool, on bool) {
-	s := g.s
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	run := g.run
+	run.roster.mu.Lock()
+	defer run.roster.mu.Unlock()
 	was := g.paused || g.held
 	*reason = on
 	paused := g.paused || g.held
@@ -93,22 +111,14 @@ func (g *Group) set(reason *bool, on bool) {
 		return
 	}
 	for t := range g.tasks.all {
-		t.paused = paused
-		switch {
-		case timed(t.wait) && paused:
-			s.timer(t.wait).remove(t.w)
-		case timed(t.wait):
-			s.timer(t.wait).add(t.w)
-		case polled(t.wait) && !paused:
-			s.enlistLocked(t)
-		}
+		run.parking.setPaused(t, paused)
 	}
 }
 
 // refusal returns why no task may start in g, or nil.
 func (g *Group) refusal() error {
 	switch {
-	case g.s.closed:
+	case g.run.roster.closed:
 		return errShutdown
 	case g.stopped:
 		return ErrStopped

@@ -12,9 +12,9 @@ type host struct{ s *Scheduler }
 
 func (h host) Adopt()                       { h.s.adopted.Store(true) }
 func (h host) Begin(dt time.Duration) error { return h.s.begin(dt) }
-func (h host) RunTasks()                    { h.s.runTasks() }
+func (h host) RunTasks()                    { h.s.pass.runTasks() }
 func (h host) End()                         { h.s.end() }
-func (h host) Running() bool                { return h.s.busy.Load() }
+func (h host) Running() bool                { return h.s.run.busy.Load() }
 func (h host) Now() time.Duration           { return h.s.meter.now() }
 func (h host) Remaining() time.Duration     { return h.s.meter.remaining() }
 func (h host) Refund(d time.Duration)       { h.s.meter.refund(d) }
@@ -23,49 +23,13 @@ func (h host) StopSome(g *Group) bool       { return g.stopSome() }
 func (h host) Shutdown() error              { return h.s.shutdown() }
 
 func (h host) UseSameThread() bool {
-	e := &h.s.engine
-	e.sameThread = e.sameThread || e.work == nil && h.s.pool.total == 0
+	e := &h.s.run.engine
+	e.sameThread = e.sameThread || e.work == nil && h.s.run.pool.total == 0
 	return e.sameThread
 }
 
-func (h host) Observe(o corolink.Observer) func() { return h.s.watch.attach(h.s, o) }
+func (h host) Observe(o corolink.Observer) func() { return h.s.watch.attach(o) }
 
 func (h host) Spawn(name string, kind corolink.Kind, body func(*Co) error) corolink.Driven {
 	return &driven{Task: h.s.root.launch(&Task{name: name, kind: kind, driven: true, fn: body})}
-}
-
-// driven is a coroutine that the host resumes.
-type driven struct {
-	*Task
-	asked   int64 // the frame of the last call of Headway
-	headway uint64
-}
-
-func (d *driven) Resume() {
-	s := d.co.s
-	if s.due(d.Task) {
-		s.onEngine((*Scheduler).resume, d.Task)
-	}
-	s.passOnGoexit()
-}
-
-func (d *driven) Awaiting() corolink.Awaitable {
-	if d.wait != waitAwait {
-		return nil
-	}
-	return d.co.s.chainEnd(d.w.awaited)
-}
-
-func (d *driven) Headway() uint64 {
-	if d.wait == waitAwait && d.co.s.movedSince(d.w.awaited, d.asked) {
-		d.headway++
-	}
-	d.asked = d.co.s.Frame()
-	return d.headway
-}
-
-func (d *driven) Interrupt(err error) {
-	if d.wait == waitAwait {
-		d.w.interrupt = err
-	}
 }

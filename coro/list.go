@@ -8,7 +8,7 @@ const (
 
 type links struct{ prev, next *Task }
 
-// taskList is a doubly linked list that allocates nothing. Scheduler.mu guards it.
+// taskList is a doubly linked list that allocates nothing. roster.mu guards it.
 type taskList struct {
 	head, tail *Task
 	len        int

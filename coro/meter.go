@@ -18,9 +18,9 @@ type meter struct {
 	slices  int
 }
 
-func newMeter(opts Options) meter {
-	m := meter{now: opts.Now, budget: max(opts.Budget, 0)}
-	if opts.Budget == 0 {
+func newMeter(budget time.Duration, now func() time.Duration) *meter {
+	m := &meter{now: now, budget: max(budget, 0)}
+	if budget == 0 {
 		m.budget = defaultBudget
 	}
 	if m.now == nil {

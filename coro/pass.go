@@ -1,139 +1,77 @@
 package coro
 
-import (
-	"cmp"
-	"slices"
+// crowdSize is the number of ready tasks that the engine counts as many.
+const crowdSize = 256
 
-	"github.com/segue/segue/internal/corolink"
-	"github.com/segue/segue/internal/panics"
-)
+// pass decides which tasks run in an update, and in what order.
+type pass struct {
+	run     *runner
+	ready   readyList
+	serving []*Queue // this pass's copy of roster.queues
+	firing  *phase
 
-// readyList holds, in starting order, the tasks that a pass must look at. Those
-// that have ended, paused or gone to sleep are dropped as the pass goes by.
-type readyList struct {
-	tasks []*Task
-	// During a pass tasks[:kept] stay and tasks[next:] are still to be visited.
-	kept, next int
-	sliced     bool  // some task may be waiting in Checkpoint
-	favoured   *Task // the one of them that runs even if the budget is spent
+	// Bound once, so that handing them to the engine allocates nothing.
+	sweepOp, fireOp, trimOp func(*Task)
 }
 
-func bySeq(a, b *Task) int { return cmp.Compare(a.seq, b.seq) }
-
-// enlist has the next pass look at t, unless a queue or the host resumes it.
-func (s *Scheduler) enlist(t *Task) {
-	if !t.listed && t.free() {
-		s.mu.Lock()
-		s.enlistLocked(t)
-		s.mu.Unlock()
-	}
+func newPass(run *runner) *pass {
+	p := &pass{run: run}
+	p.sweepOp = p.sweepFrom
+	p.fireOp = func(*Task) { p.firing.fire(resumeTask) }
+	p.trimOp = func(*Task) { run.pool.trim() }
+	return p
 }
 
-func (s *Scheduler) enlistLocked(t *Task) {
-	if !t.listed {
-		t.listed = true
-		s.woken = append(s.woken, t)
-	}
-}
-
-// takeWoken merges the woken tasks into the ready list.
-func (s *Scheduler) takeWoken() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.woken) == 0 {
-		return
-	}
-	slices.SortFunc(s.woken, bySeq)
-	old := len(s.ready.tasks) - 1
-	tasks := slices.Grow(s.ready.tasks, len(s.woken))[:len(s.ready.tasks)+len(s.woken)]
-	for woken := len(s.woken) - 1; woken >= 0; {
-		if t := s.woken[woken]; old < 0 || tasks[old].seq < t.seq {
-			tasks[old+woken+1] = t
-			s.ready.sliced = s.ready.sliced || t.wait == waitCheckpoint
-			woken--
-		} else {
-			tasks[old+woken+1] = tasks[old]
-			old--
-		}
-	}
-	clear(s.woken)
-	s.ready.tasks, s.woken = tasks, s.woken[:0]
-}
-
-// favour gives the guaranteed step to the task that has waited longest in
-// Checkpoint. On a tie the later one has it, since the budget serves the earlier.
-func (r *readyList) favour() {
-	if !r.sliced {
-		return
-	}
-	for _, t := range r.tasks {
-		if t.wait == waitCheckpoint && !t.blocked() && (r.favoured == nil || t.w.parkedIn <= r.favoured.w.parkedIn) {
-			r.favoured = t
-		}
-	}
-	r.sliced = r.favoured != nil
-}
-
-// compact closes the gap that a pass leaves, even one cut short by runtime.Goexit.
-func (r *readyList) compact() {
-	r.tasks = slices.Delete(r.tasks, r.kept, r.next)
-	r.kept, r.next, r.favoured = 0, 0, nil
-}
-
-// keep files t, which the pass has visited.
-func (r *readyList) keep(t *Task) {
-	r.next++
-	if t.listed = polled(t.wait) && !t.blocked(); t.listed {
-		r.tasks[r.kept] = t
-		r.kept++
-	}
-}
-
-func (s *Scheduler) runTasks() {
-	s.inPass = true
+// runTasks runs the tasks that are due, the queues, and the phases that the game
+// does not drive.
+func (p *pass) runTasks() {
+	run, parking := p.run, p.run.parking
+	run.inPass = true
 	defer func() {
-		s.inPass = false
-		s.ready.compact()
-		s.passOnGoexit()
+		run.inPass = false
+		p.ready.compact()
+		run.passOnGoexit()
 	}()
-	s.stopPostponed()
-	s.takeWoken()
-	s.ready.favour()
-	s.watch.marked = false
-	s.sweep()
-	s.serveQueues()
-	for _, w := range [...]wait{waitFixedUpdate, waitEndOfFrame} {
-		if !s.phase(w).driven {
-			s.firePhase(w)
+	run.stopPostponed()
+	if p.ready.takeWoken(run.roster) || parking.sliced {
+		p.ready.favour()
+		parking.sliced = p.ready.favoured != nil
+	}
+	run.watch.marked = false
+	p.sweep()
+	p.serveQueues()
+	for i := range parking.phases {
+		if phase := &parking.phases[i]; !phase.driven {
+			p.firePhase(phase)
 		}
 	}
-	s.tidy()
+	p.releaseUnused()
 }
 
 // sweep visits the rest of the ready list. It starts on the caller's goroutine
 // and moves to the engine only when it meets a coroutine that is due.
-func (s *Scheduler) sweep() {
-	r := &s.ready
+func (p *pass) sweep() {
+	r, run := &p.ready, p.run
 	for r.next < len(r.tasks) {
 		t := r.tasks[r.next]
 		switch {
-		case t.wait == waitYield && t.w != nil && !t.blocked() && t.span == nil && s.engine.entered:
+		case t.wait == waitYield && t.w != nil && !t.blocked() && t.span == nil && run.engine.entered:
 			// The common case of resume, written out for the reason given at switchInline.
-			s.current, t.wait = t, waitNone
+			run.current, t.wait = t, waitNone
 			t.w.next()
-			s.current = nil
+			run.current = nil
 			if t.wait != waitYield {
-				s.suspended(t)
+				run.suspended(t)
 			}
 		case t.blocked() || !polled(t.wait):
 		case t.step != nil:
-			s.runSteps()
+			p.runSteps()
 			continue
-		case t.wait != waitYield && !s.admissible(t):
-		case s.engine.entered:
-			s.resume(t)
+		case t.wait != waitYield && !p.admissible(t):
+		case run.engine.entered:
+			run.resume(t)
 		default:
-			s.onEngine((*Scheduler).sweepFrom, t)
+			run.onEngine(p.sweepOp, t, len(r.tasks)-r.next >= crowdSize)
 			return
 		}
 		r.keep(t)
@@ -141,34 +79,30 @@ func (s *Scheduler) sweep() {
 }
 
 // sweepFrom continues a sweep at t, which is due.
-func (s *Scheduler) sweepFrom(t *Task) {
-	s.resume(t)
-	s.ready.keep(t)
-	s.sweep()
+func (p *pass) sweepFrom(t *Task) {
+	p.run.resume(t)
+	p.ready.keep(t)
+	p.sweep()
 }
 
 // admissible reports whether a coroutine on the ready list runs in this pass.
-func (s *Scheduler) admissible(t *Task) bool {
+func (p *pass) admissible(t *Task) bool {
 	if t.wait == waitCheckpoint {
-		return t == s.ready.favoured || s.meter.grant()
+		return t == p.ready.favoured || p.run.meter.grant()
 	}
-	return s.due(t)
+	return p.run.due(t)
 }
 
 // runSteps visits stackless tasks until the pass meets another kind, or one of
 // them panics. They share one defer, which would otherwise be most of their cost.
-func (s *Scheduler) runSteps() {
-	r := &s.ready
+func (p *pass) runSteps() {
+	r, run := &p.ready, p.run
 	defer func() {
-		t := s.current
+		t := run.current
 		if t == nil {
 			return
 		}
-		o := outcome{corolink.Exited, errGoexit}
-		if p := recover(); p != nil {
-			o = outcome{corolink.Panicked, panics.Error(p)}
-		}
-		s.stepped(t, true, o)
+		p.stepped(t, true, interrupted(recover()))
 		r.keep(t)
 	}()
 	for r.next < len(r.tasks) {
@@ -177,29 +111,79 @@ func (s *Scheduler) runSteps() {
 			return
 		}
 		if t.span != nil {
-			s.watch.resuming(s, t)
+			run.watch.resuming(t)
 		}
-		s.current, t.wait = t, waitNone
-		done, err := t.step(s.delta)
+		run.current, t.wait = t, waitNone
+		done, err := t.step(run.clock.delta)
 		if done = done || err != nil || t.stopping; done || t.span != nil {
-			s.stepped(t, done, returned(err))
+			p.stepped(t, done, returned(err))
 		} else {
-			s.current, t.wait = nil, waitYield
+			run.current, t.wait = nil, waitYield
 		}
 		r.keep(t)
 	}
 }
 
 // stepped deals with a stackless task that has just made its call.
-func (s *Scheduler) stepped(t *Task, done bool, o outcome) {
-	s.current = nil
+func (p *pass) stepped(t *Task, done bool, o outcome) {
+	p.run.current = nil
 	if !done {
 		t.wait = waitYield
 	}
 	if t.span != nil {
-		s.watch.resumed(s, t)
+		p.run.watch.resumed(t, nil)
 	}
 	if done {
-		s.finish(t, o)
+		p.run.finish(t, o)
+	}
+}
+func (p *pass) serveQueues() {
+	p.serving = p.run.roster.appendBusyQueues(p.serving[:0])
+	defer clear(p.serving)
+
+	for _, q := range p.serving {
+		q.quota = min((q.Len()-1)/backlogStep, 2) // beyond the guaranteed slice
+		if job := q.head(); job != nil && p.run.due(job) {
+			p.run.onEngine(serveQueue, job, false)
+		}
+	}
+}
+
+// serveQueue resumes job, and then its successors while the queue is granted slices.
+func serveQueue(job *Task) {
+	q := job.group.queue
+	for {
+		job.co.run.resume(job)
+		// A job that has begun is waiting for something, so this frame is over.
+		if job = q.head(); job == nil || job.wait != waitStart || !q.grant() {
+			return
+		}
+	}
+}
+
+// drivePhase fires a phase for the game, which from now on is in charge of it.
+func (p *pass) drivePhase(w wait) {
+	phase := p.run.parking.phase(w)
+	phase.driven = true
+	p.firePhase(phase)
+	p.run.passOnGoexit()
+}
+
+func (p *pass) firePhase(phase *phase) {
+	if len(phase.waiting) > 0 && phase.anyDue() {
+		p.firing = phase
+		p.run.onEngine(p.fireOp, nil, false)
+	}
+}
+
+// releaseUnused gives back, a little in each frame, what a burst of tasks left behind.
+func (p *pass) releaseUnused() {
+	run := p.run
+	if run.clock.frame.Load()%poolWindow == 0 {
+		run.pool.measure()
+		run.parking.phase(waitFixedUpdate).prune() // the game may have stopped driving it
+	}
+	if run.pool.hasSurplus() {
+		run.onEngine(p.trimOp, nil, false)
 	}
 }

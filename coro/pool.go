@@ -36,20 +36,19 @@ func (p *pool) put(w *worker) {
 	p.idle = append(p.idle, w)
 }
 
-// tidy gives back, a little in each frame, what a burst of tasks left behind.
-func (s *Scheduler) tidy() {
-	p := &s.pool
-	if s.frame.Load()%poolWindow == 0 {
-		p.surplus, p.lowest = p.lowest-poolFloor, len(p.idle)
-		s.prunePhase(waitFixedUpdate) // the game may have stopped driving it
-	}
-	if p.surplus = min(p.surplus, len(p.idle)-poolFloor); p.surplus > 0 {
-		s.onEngine(func(s *Scheduler, _ *Task) {
-			n := min(s.pool.surplus, poolTrimRate)
-			s.pool.surplus -= n
-			s.pool.retire(n)
-		}, nil)
-	}
+// measure ends a window, and marks the workers that were idle throughout.
+func (p *pool) measure() { p.surplus, p.lowest = p.lowest-poolFloor, len(p.idle) }
+
+func (p *pool) hasSurplus() bool {
+	p.surplus = min(p.surplus, len(p.idle)-poolFloor)
+	return p.surplus > 0
+}
+
+// trim retires a frame's share of the surplus. It must be on the engine.
+func (p *pool) trim() {
+	n := min(p.surplus, poolTrimRate)
+	p.surplus -= n
+	p.retire(n)
 }
 
 // retire ends n idle workers. It must be on the engine.

@@ -1,9 +1,6 @@
 package coro
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/segue/segue/internal/corolink"
 )
 
@@ -32,24 +29,9 @@ type Queue struct {
 	jobs    Group
 	pacing  Pacing
 	seq     uint64
-	listed  bool  // in Scheduler.queues
+	listed  bool  // in roster.queues
 	movedIn int64 // the last frame in which a job ended
 	quota   int   // slices left in this frame, for ByBacklog
-}
-
-// NewQueue returns an empty queue. Queues run after the tasks, in the order they
-// were made. An unknown p is logged and counts as ByBudget. NewQueue is safe from
-// any goroutine.
-func (s *Scheduler) NewQueue(name string, p Pacing) *Queue {
-	if p != ByBudget && p != ByBacklog {
-		s.log().Warn("coro: unknown pacing, using ByBudget", "queue", name, "pacing", int(p))
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.queuesMade++
-	q := &Queue{pacing: p, seq: s.queuesMade}
-	q.jobs = Group{s: s, name: name, queue: q}
-	return q
 }
 
 // Enqueue adds a job at the back. It is safe from any goroutine.
@@ -60,31 +42,21 @@ func (q *Queue) Enqueue(name string, fn Func) *Task {
 // Len returns the number of unfinished jobs, the one in progress included. It is
 // safe from any goroutine.
 func (q *Queue) Len() int {
-	q.jobs.s.mu.Lock()
-	defer q.jobs.s.mu.Unlock()
+	q.jobs.run.roster.mu.Lock()
+	defer q.jobs.run.roster.mu.Unlock()
 	return q.jobs.tasks.len
 }
 
 // Clear stops every job as [Task.Stop] does. The queue stays usable. Clear is for
 // the game loop and for tasks.
 func (q *Queue) Clear() {
-	q.jobs.s.stopAll(&q.jobs.tasks)
-	q.jobs.s.passOnGoexit()
-}
-
-// activate puts q among the queues to serve. The caller holds Scheduler.mu.
-func (q *Queue) activate() {
-	if q.listed {
-		return
-	}
-	s := q.jobs.s
-	at, _ := slices.BinarySearchFunc(s.queues, q, func(a, b *Queue) int { return cmp.Compare(a.seq, b.seq) })
-	s.queues, q.listed = slices.Insert(s.queues, at, q), true
+	q.jobs.run.stopAll(&q.jobs.tasks)
+	q.jobs.run.passOnGoexit()
 }
 
 func (q *Queue) head() *Task {
-	q.jobs.s.mu.Lock()
-	defer q.jobs.s.mu.Unlock()
+	q.jobs.run.roster.mu.Lock()
+	defer q.jobs.run.roster.mu.Unlock()
 	return q.jobs.tasks.head
 }
 
@@ -94,35 +66,5 @@ func (q *Queue) grant() bool {
 		return false
 	}
 	q.quota--
-	return q.jobs.s.meter.grant()
-}
-
-func (s *Scheduler) serveQueues() {
-	s.mu.Lock()
-	s.queues = slices.DeleteFunc(s.queues, func(q *Queue) bool {
-		q.listed = q.jobs.tasks.len > 0
-		return !q.listed
-	})
-	s.serving = append(s.serving[:0], s.queues...)
-	s.mu.Unlock()
-	defer clear(s.serving)
-
-	for _, q := range s.serving {
-		q.quota = min((q.Len()-1)/backlogStep, 2) // beyond the guaranteed slice
-		if job := q.head(); job != nil && s.due(job) {
-			s.onEngine((*Scheduler).serve, job)
-		}
-	}
-}
-
-// serve resumes job, and then its successors while the queue is granted slices.
-func (s *Scheduler) serve(job *Task) {
-	q := job.group.queue
-	for {
-		s.resume(job)
-		// A job that has begun is waiting for something, so this frame is over.
-		if job = q.head(); job == nil || job.wait != waitStart || !q.grant() {
-			return
-		}
-	}
+	return q.jobs.run.meter.grant()
 }

@@ -4,32 +4,12 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
-	"runtime"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/segue/segue/internal/corolink"
 	"github.com/segue/segue/internal/seam"
 )
-
-// Func is the body of a coroutine. It waits by calling the methods of co.
-type Func func(co *Co) error
-
-// Awaitable is work that ends with an error or nil, such as a [Task], a batch of
-// assets or a scene change. [Co.Await] asks it once a frame.
-type Awaitable interface {
-	Finished() bool
-	Err() error
-}
-
-// Starter starts tasks, from any goroutine. [Scheduler] and [Group] satisfy it,
-// so a plug-in that takes a Starter runs on its host's frames, and is paused,
-// stopped and tracked with them.
-type Starter interface {
-	Start(name string, fn Func) *Task
-	StartStep(name string, step func(dt time.Duration) (done bool, err error)) *Task
-}
 
 // Options configures a [Scheduler]. The zero value is usable.
 type Options struct {
@@ -53,55 +33,33 @@ type port = seam.Port[corolink.Scheduler[Co, Group]]
 // Make one with [New]. Each method says which goroutines may call it.
 type Scheduler struct {
 	port
-	logger    *slog.Logger
-	root      Group        // of the tasks that have no other
-	cancelled *taskContext // shared by ended tasks that never asked for theirs
-
-	busy    atomic.Bool // inside Update, FixedUpdate, EndFrame or Close
+	root    Group // of the tasks that have no other
 	adopted atomic.Bool
-	frame   atomic.Int64
-	scale   atomic.Uint64 // the bits of a float64
+	undrawn int // updates since EndFrame
 
-	// mu guards what other goroutines reach by starting a task: these fields, the
-	// lists and flags of groups, and the error and context of tasks.
-	mu         sync.Mutex
-	closed     bool
-	seq        uint64
-	live       taskList // every unfinished task
-	woken      []*Task  // to join ready in the next pass
-	queues     []*Queue // those that have jobs
-	queuesMade uint64
-	background map[*background]struct{}
-
-	// The rest belongs to the game loop.
-	current   *Task         // whose code is running
-	delta     time.Duration // what Co.Delta reports
-	unscaled  time.Duration
-	fixed     bool // inside FixedUpdate
-	inPass    bool
-	exiting   bool // a body called runtime.Goexit, which the caller has yet to get
-	ready     readyList
-	timers    [3]timerHeap // indexed from waitFrames
-	phases    [2]phase     // indexed from waitFixedUpdate
-	undrawn   int          // updates since EndFrame
-	serving   []*Queue     // this pass's copy of queues
-	postponed []*Task      // stopped from the wrong thread
-	meter     meter
-	pool      pool
-	engine    engine
-	watch     watch
+	clock   *clock
+	meter   *meter
+	roster  *roster
+	parking *parking
+	watch   *watch
+	run     *runner
+	pass    *pass
 }
 
 // New returns a scheduler, which starts no goroutine until a coroutine runs.
 // It may be called from any goroutine.
 func New(opts Options) *Scheduler {
-	s := &Scheduler{logger: opts.Logger, meter: newMeter(opts), background: map[*background]struct{}{}}
-	s.root.s = s
-	s.cancelled = newTaskContext()
-	s.cancelled.cancel()
-	s.live.chain = liveChain
-	s.engine.sameThread = opts.SameThread
-	s.scale.Store(math.Float64bits(1))
+	s := &Scheduler{clock: new(clock), meter: newMeter(opts.Budget, opts.Now), roster: newRoster()}
+	s.clock.setScale(1)
+	s.parking = newParking(s.roster)
+	s.watch = &watch{roster: s.roster, clock: s.clock, meter: s.meter}
+	log := failureLog{opts.Logger}
+	s.run = &runner{
+		clock: s.clock, meter: s.meter, roster: s.roster, parking: s.parking, watch: s.watch, log: log,
+		backgrounds: &backgrounds{log: log, running: map[*background]struct{}{}},
+		engine:      engine[*Task]{sameThread: opts.SameThread},
+	}
+	s.root.run, s.pass = s.run, newPass(s.run)
 	*seam.Of(&s.port) = host{s}
 	return s
 }
@@ -115,6 +73,24 @@ func (s *Scheduler) Start(name string, fn Func) *Task { return s.root.Start(name
 // costs a fraction of a coroutine.
 func (s *Scheduler) StartStep(name string, step func(dt time.Duration) (done bool, err error)) *Task {
 	return s.root.StartStep(name, step)
+}
+
+// NewGroup returns an empty group. It is safe from any goroutine.
+func (s *Scheduler) NewGroup(name string) *Group { return &Group{run: s.run, name: name} }
+
+// NewQueue returns an empty queue. Queues run after the tasks, in the order they
+// were made. An unknown p is logged and counts as ByBudget. NewQueue is safe from
+// any goroutine.
+func (s *Scheduler) NewQueue(name string, p Pacing) *Queue {
+	if p != ByBudget && p != ByBacklog {
+		s.run.log.logger().Warn("coro: unknown pacing, using ByBudget", "queue", name, "pacing", int(p))
+	}
+	s.roster.mu.Lock()
+	defer s.roster.mu.Unlock()
+	s.roster.queuesMade++
+	q := &Queue{pacing: p, seq: s.roster.queuesMade}
+	q.jobs = Group{run: s.run, name: name, queue: q}
+	return q
 }
 
 // Update advances one frame of length dt; a negative dt counts as zero. It runs
@@ -132,7 +108,7 @@ func (s *Scheduler) Update(dt time.Duration) error {
 		return err
 	}
 	defer s.end()
-	s.runTasks()
+	s.pass.runTasks()
 	return nil
 }
 
@@ -140,18 +116,18 @@ func (s *Scheduler) Update(dt time.Duration) error {
 // dt, unscaled. Until its first call, Update does that. Its goroutine rule and
 // errors are those of Update.
 func (s *Scheduler) FixedUpdate(dt time.Duration) error {
-	if err := s.acquire(); err != nil {
+	if err := s.run.acquire(); err != nil {
 		return err
 	}
-	delta := s.delta
-	s.delta, s.fixed = max(dt, 0), true
+	delta := s.clock.delta
+	s.clock.delta, s.clock.fixed = max(dt, 0), true
 	s.meter.start()
 	defer func() {
-		s.delta, s.fixed = delta, false
+		s.clock.delta, s.clock.fixed = delta, false
 		s.meter.stop()
-		s.busy.Store(false)
+		s.run.busy.Store(false)
 	}()
-	s.drivePhase(waitFixedUpdate)
+	s.pass.drivePhase(waitFixedUpdate)
 	return nil
 }
 
@@ -164,7 +140,7 @@ const maxUndrawn = 16
 // Until its first call, and after 16 updates without one, Update does both.
 // Its goroutine rule and errors are those of Update.
 func (s *Scheduler) EndFrame() error {
-	if err := s.acquire(); err != nil {
+	if err := s.run.acquire(); err != nil {
 		return err
 	}
 	s.undrawn = 0
@@ -172,9 +148,9 @@ func (s *Scheduler) EndFrame() error {
 	defer func() {
 		s.meter.stop()
 		s.meter.refill()
-		s.busy.Store(false)
+		s.run.busy.Store(false)
 	}()
-	s.drivePhase(waitEndOfFrame)
+	s.pass.drivePhase(waitEndOfFrame)
 	return nil
 }
 
@@ -183,17 +159,17 @@ func (s *Scheduler) EndFrame() error {
 // and ignored. It is safe from any goroutine.
 func (s *Scheduler) SetTimeScale(x float64) {
 	if math.IsNaN(x) || math.IsInf(x, 0) {
-		s.log().Warn("coro: ignoring a time scale that is not a finite number", "scale", fmt.Sprint(x))
+		s.run.log.logger().Warn("coro: ignoring a time scale that is not a finite number", "scale", fmt.Sprint(x))
 		return
 	}
-	s.scale.Store(math.Float64bits(max(x, 0)))
+	s.clock.setScale(max(x, 0))
 }
 
 // TimeScale returns the time scale, at first 1. It is safe from any goroutine.
-func (s *Scheduler) TimeScale() float64 { return math.Float64frombits(s.scale.Load()) }
+func (s *Scheduler) TimeScale() float64 { return s.clock.timeScale() }
 
 // Frame returns how many updates have begun. It is safe from any goroutine.
-func (s *Scheduler) Frame() int64 { return s.frame.Load() }
+func (s *Scheduler) Frame() int64 { return s.clock.frame.Load() }
 
 // Close stops every task, so that their defers run, and ends the scheduler's
 // goroutines. It waits up to two seconds for functions given to [Co.Go], and
@@ -207,100 +183,44 @@ func (s *Scheduler) Close() error {
 }
 
 func (s *Scheduler) shutdown() error {
-	if err := s.acquire(); err != nil {
+	if err := s.run.acquire(); err != nil {
 		if err == ErrClosed { //nolint:errorlint // acquire returns it bare
 			return nil
 		}
 		return err
 	}
-	defer s.busy.Store(false)
-	s.mu.Lock()
-	s.closed = true
-	s.mu.Unlock()
-
-	s.stopAll(&s.live)
-	if s.pool.total > 0 {
-		s.onEngine(func(s *Scheduler, _ *Task) { s.pool.retire(len(s.pool.idle)) }, nil)
-	}
-	s.engine.quit()
-	s.ready, s.woken, s.queues, s.postponed, s.phases = readyList{}, nil, nil, nil, [2]phase{}
-	err := s.awaitBackground()
-	s.passOnGoexit()
-	return err
-}
-
-// acquire claims the scheduler for one call from the game loop.
-func (s *Scheduler) acquire() error {
-	if !s.busy.CompareAndSwap(false, true) {
-		return errReentrant
-	}
-	var err error
-	switch {
-	case s.current != nil: // a defer, run by a Stop between updates
-		err = errReentrant
-	case s.closed:
-		err = ErrClosed
-	case s.engine.sameThread:
-		err = s.engine.thread.claim(s.pool.total > 0)
-	}
-	if err != nil {
-		s.busy.Store(false)
-	}
+	defer s.run.busy.Store(false)
+	s.run.close()
+	s.pass.ready, s.parking.phases = readyList{}, [2]phase{}
+	err := s.run.backgrounds.wait()
+	s.run.passOnGoexit()
 	return err
 }
 
 func (s *Scheduler) begin(dt time.Duration) error {
-	if err := s.acquire(); err != nil {
+	if err := s.run.acquire(); err != nil {
 		return err
 	}
-	s.unscaled = max(dt, 0)
-	s.delta = scaled(s.unscaled, s.TimeScale())
-	s.frame.Add(1)
+	s.clock.advance(dt)
 
-	drawing := &s.phase(waitEndOfFrame).driven
+	drawing := &s.parking.phase(waitEndOfFrame).driven
 	if s.undrawn++; s.undrawn > maxUndrawn {
 		*drawing = false
 	}
 	if !*drawing {
 		s.meter.refill()
 	}
-	s.yieldToBackground()
-	s.watch.sync(s)
+	s.run.backgrounds.yield()
+	s.watch.sync()
 	s.meter.start()
-	s.watch.frameBegan(s)
-	s.advanceTimers(waitFrames, 1)
-	s.advanceTimers(waitTime, int64(s.delta))
-	s.advanceTimers(waitRealtime, int64(s.unscaled))
+	s.watch.frameBegan()
+	s.parking.advance(waitFrames, 1)
+	s.parking.advance(waitTime, int64(s.clock.delta))
+	s.parking.advance(waitRealtime, int64(s.clock.unscaled))
 	return nil
 }
 
 func (s *Scheduler) end() {
-	defer s.busy.Store(false)
-	s.watch.frameEnded(s, s.meter.stop())
-}
-
-// passOnGoexit ends the calling goroutine if a body asked for that, once there
-// is no scheduler work left on its stack.
-func (s *Scheduler) passOnGoexit() {
-	if s.exiting && s.current == nil && !s.inPass {
-		s.exiting = false
-		runtime.Goexit()
-	}
-}
-
-func (s *Scheduler) log() *slog.Logger {
-	if s.logger != nil {
-		return s.logger
-	}
-	return slog.Default()
-}
-
-func scaled(dt time.Duration, scale float64) time.Duration {
-	if scale == 1 {
-		return dt
-	}
-	if d := math.Round(float64(dt) * scale); d < math.MaxInt64 {
-		return time.Duration(d)
-	}
-	return math.MaxInt64
+	defer s.run.busy.Store(false)
+	s.watch.frameEnded(s.meter.stop())
 }

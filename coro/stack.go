@@ -22,11 +22,11 @@ func funcName(pc uintptr) string { return runtime.FuncForPC(pc - 1).Name() }
 // creationStack returns up to depth frames of the caller, without this package's,
 // and whether the caller is the code of a task.
 func creationStack(depth int) (stack []uintptr, inTask bool) {
-	own := reflect.TypeFor[Task]().PkgPath() + "."
+	own := reflect.TypeFor[unwinding]().PkgPath() + "."
 	for _, pc := range callers() {
 		name, isOwn := strings.CutPrefix(funcName(pc), own)
 		switch {
-		case isOwn && (name == "(*worker).runBody" || name == "(*Scheduler).runSteps"):
+		case isOwn && (name == "(*worker).runBody" || name == "(*pass).runSteps"):
 			return stack, true
 		case !isOwn && len(stack) < depth && name != "runtime.goexit":
 			stack = append(stack, pc)

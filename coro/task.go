@@ -1,14 +1,21 @@
 package coro
 
 import (
-	"context"
-	"errors"
-	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/segue/segue/internal/corolink"
 )
+
+// Func is the body of a coroutine. It waits by calling the methods of co.
+type Func func(co *Co) error
+
+// Awaitable is work that ends with an error or nil, such as a [Task], a batch of
+// assets or a scene change. [Co.Await] asks it once a frame.
+type Awaitable interface {
+	Finished() bool
+	Err() error
+}
 
 // Task is a started coroutine, stackless task or queue job. It is an [Awaitable].
 type Task struct {
@@ -18,7 +25,7 @@ type Task struct {
 	driven   bool // the host resumes it
 	stopping bool // it is to unwind, or is unwinding
 	again    bool // and then to start over
-	listed   bool // in Scheduler.ready or Scheduler.woken
+	listed   bool // in pass.ready or roster.woken
 	inPhase  [2]bool
 	w        *worker // from its first step to its end
 	step     func(time.Duration) (bool, error)
@@ -39,16 +46,6 @@ type Task struct {
 	kind     corolink.Kind
 }
 
-type taskContext struct {
-	context.Context
-	cancel context.CancelFunc
-}
-
-func newTaskContext() *taskContext {
-	ctx, cancel := context.WithCancel(context.Background())
-	return &taskContext{ctx, cancel}
-}
-
 // Name returns the name that the task was started with. It is safe from any goroutine.
 func (t *Task) Name() string { return t.name }
 
@@ -59,9 +56,9 @@ func (t *Task) Finished() bool { return t.finished.Load() }
 // Err returns nil until the task has finished, and then what it returned, its
 // panic with the stack, or [ErrStopped]. It is safe from any goroutine.
 func (t *Task) Err() error {
-	s := t.co.s
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	mu := &t.co.run.roster.mu
+	mu.Lock()
+	defer mu.Unlock()
 	return t.err
 }
 
@@ -71,8 +68,8 @@ func (t *Task) Err() error {
 // next wait and unwinds there. Stop is for the game loop and for tasks.
 func (t *Task) Stop() {
 	t.again = false
-	t.co.s.stop(t)
-	t.co.s.passOnGoexit()
+	t.co.run.stop(t)
+	t.co.run.passOnGoexit()
 }
 
 // Restart runs the task again from the top, in its old place in the order; a job
@@ -81,16 +78,16 @@ func (t *Task) Stop() {
 // A task of a stopped group or a closed scheduler stays as it is. Restart is for
 // the game loop and for tasks.
 func (t *Task) Restart() {
-	s := t.co.s
+	run := t.co.run
 	switch {
 	case t.group.refusal() != nil || t.fn == nil && t.step == nil:
 	case t.Finished():
 		t.settleUnheard(false)
-		s.admit(t)
+		run.admit(t)
 	default:
 		t.again = true
-		s.stop(t)
-		s.passOnGoexit()
+		run.stop(t)
+		run.passOnGoexit()
 	}
 }
 
@@ -103,182 +100,15 @@ func (t *Task) blocked() bool { return t.paused || t.group.draining }
 // active reports whether t's code is on the stack, though perhaps not on top.
 func (t *Task) active() bool { return t.wait == waitNone && !t.Finished() }
 
-func (g *Group) launch(t *Task) *Task {
-	s := g.s
-	t.group, t.co = g, Co{t, s}
-	if t.fn == nil && t.step == nil {
-		t.err = errNilFunc
-		t.finished.Store(true)
-		s.logFailure(t, t.err)
-		return t
-	}
-	s.admit(t)
-	return t
-}
-
-// admit begins a run of t, which is new or finished.
-func (s *Scheduler) admit(t *Task) {
-	sp := s.watch.newSpan()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.admitLocked(t, sp)
-}
-
-func (s *Scheduler) admitLocked(t *Task, sp *span) {
-	g := t.group
-	if t.err = g.refusal(); t.err != nil {
-		t.finished.Store(true)
-		return
-	}
-	s.seq++
-	if t.seq == 0 {
-		t.seq = s.seq
-	}
-	t.wait, t.paused, t.ctx = waitStart, g.paused || g.held, nil
-	t.finished.Store(false)
-	s.live.push(t)
-	g.tasks.push(t)
-	s.watch.admitted(s, t, sp)
-	switch {
-	case g.queue != nil:
-		g.queue.activate()
-	case t.free():
-		s.enlistLocked(t)
-	}
-}
-
-func (s *Scheduler) stop(t *Task) {
-	if t.Finished() {
-		return
-	}
-	t.stopping = true
-	s.cancelContext(t)
-	switch {
-	case t.active():
-	case t.w == nil:
-		s.finish(t, outcome{})
-	case s.onRightThread(t):
-		s.watch.marked = false
-		s.onEngine((*Scheduler).resume, t)
-	default:
-		s.postponed = append(s.postponed, t)
-	}
-}
-
-// stopAll stops the tasks that are on l now, in order, with one hand-over.
-func (s *Scheduler) stopAll(l *taskList) {
-	s.mu.Lock()
-	tasks := slices.Collect(l.all)
-	s.mu.Unlock()
-	stopEach := func(s *Scheduler, _ *Task) {
-		for _, t := range tasks {
-			t.again = false
-			s.stop(t)
-		}
-	}
-	if slices.ContainsFunc(tasks, func(t *Task) bool { return t.w != nil }) {
-		s.onEngine(stopEach, nil)
-	} else {
-		stopEach(s, nil)
-	}
-}
-
-func (s *Scheduler) cancelContext(t *Task) {
-	s.mu.Lock()
-	ctx := t.ctx
-	if ctx == nil {
-		t.ctx = s.cancelled
-	}
-	s.mu.Unlock()
-	if ctx != nil {
-		ctx.cancel()
-	}
-}
-
-// outcome is how a task's code ended.
-type outcome struct {
-	cause corolink.Cause
-	err   error
-}
-
-func returned(err error) outcome {
-	if err != nil {
-		return outcome{corolink.Failed, err}
-	}
-	return outcome{}
-}
-
-// stopped folds a stop into o. A real failure on the way out is kept.
-func (s *Scheduler) stopped(t *Task, o outcome) outcome {
-	reason := ErrStopped
-	if s.closed {
-		reason = errShutdown
-	}
-	switch {
-	case o.err != nil && !onlyStops(o.err, true):
-		return outcome{o.cause, errors.Join(reason, o.err)}
-	case t.again:
-		return outcome{corolink.Restarted, reason}
-	}
-	return outcome{corolink.Stopped, reason}
-}
-
-// finish ends the run of t, whose code has returned or never began.
-func (s *Scheduler) finish(t *Task, o outcome) {
-	// Passing on the ErrStopped of something it awaited is no failure of its own.
-	failed := o.cause == corolink.Panicked || o.cause == corolink.Failed && !onlyStops(o.err, false)
-	if t.stopping && !t.aborted {
-		o = s.stopped(t, o)
-		failed = o.cause == corolink.Panicked || o.cause == corolink.Failed
-	}
-	again := t.again
-	t.wait, t.stopping, t.again, t.aborted = waitNone, false, false, false
-	s.watch.ended(s, t, o)
-	var sp *span
-	if again {
-		sp = s.watch.newSpan()
-	}
-
-	s.cancelContext(t)
-
-	failed = failed && !t.driven
-	s.mu.Lock()
-	awaited := !again && t.awaiters.Load() > 0
-	t.unheard = failed && awaited
-	s.live.remove(t)
-	t.group.tasks.remove(t)
-	if q := t.group.queue; q != nil {
-		q.movedIn = s.Frame()
-	}
-	if again {
-		s.admitLocked(t, sp)
-	} else {
-		t.err = o.err
-		t.finished.Store(true)
-	}
-	s.mu.Unlock()
-	if failed && !awaited {
-		s.logFailure(t, o.err)
-	}
-}
-
 // settleUnheard deals with a failure that was left to those who await t. Unless
 // one of them has heard it, it is logged after all.
 func (t *Task) settleUnheard(heard bool) {
-	s := t.co.s
-	s.mu.Lock()
+	run := t.co.run
+	run.roster.mu.Lock()
 	lost, err := t.unheard && !heard, t.err
 	t.unheard = false
-	s.mu.Unlock()
+	run.roster.mu.Unlock()
 	if lost {
-		s.logFailure(t, err)
+		run.log.failure(t.name, t.group.name, err)
 	}
-}
-
-func (s *Scheduler) logFailure(t *Task, err error) {
-	if t.group.name == "" {
-		s.log().Error("coro: task failed", "task", t.name, "err", err)
-		return
-	}
-	s.log().Error("coro: task failed", "task", t.name, "group", t.group.name, "err", err)
 }

@@ -112,25 +112,3 @@ func inInit() bool {
 	}
 	return false
 }
-
-// onRightThread reports whether a Stop may unwind t here, and logs it if not.
-func (s *Scheduler) onRightThread(t *Task) bool {
-	if !s.engine.sameThread || s.current != nil || s.busy.Load() {
-		return true
-	}
-	err := s.engine.thread.claim(true)
-	if err != nil {
-		s.log().Error("coro: the task will unwind in the next Update instead", "task", t.name, "err", err)
-	}
-	return err == nil
-}
-
-func (s *Scheduler) stopPostponed() {
-	tasks := s.postponed
-	s.postponed = nil
-	for _, t := range tasks {
-		if t.stopping {
-			s.stop(t)
-		}
-	}
-}

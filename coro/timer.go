@@ -12,8 +12,6 @@ type timerHeap struct {
 	sleepers sleepers
 }
 
-func (s *Scheduler) timer(w wait) *timerHeap { return &s.timers[w-waitFrames] }
-
 func (h *timerHeap) add(w *worker) {
 	w.deadline = saturatingAdd(h.now, w.deadline)
 	heap.Push(&h.sleepers, w)
@@ -22,21 +20,6 @@ func (h *timerHeap) add(w *worker) {
 func (h *timerHeap) remove(w *worker) {
 	heap.Remove(&h.sleepers, w.heapIndex)
 	w.deadline = max(w.deadline-h.now, 0)
-}
-
-// advanceTimers moves one clock on, and makes the sleepers it passes due.
-func (s *Scheduler) advanceTimers(clock wait, by int64) {
-	h := s.timer(clock)
-	h.now = saturatingAdd(h.now, by)
-	for len(h.sleepers) > 0 && h.sleepers[0].deadline <= h.now {
-		w := h.sleepers[0]
-		h.remove(w)
-		w.task.wait = waitYield
-		s.enlist(w.task)
-	}
-	if len(h.sleepers) == 0 {
-		h.now = 0 // so that one enormous dt does not leave the clock stuck at its end
-	}
 }
 
 // saturatingAdd adds two numbers that are not negative.

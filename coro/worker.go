@@ -84,45 +84,8 @@ func (w *worker) retire() {
 	w.stop()
 }
 
-// resume runs the coroutine t up to its next wait or its end. It must be on the engine.
-func (s *Scheduler) resume(t *Task) {
-	if t.w == nil {
-		t.w = s.pool.get()
-		t.w.task = t
-	} else if timed(t.wait) && !t.paused {
-		s.timer(t.wait).remove(t.w)
-	}
-	outer := s.current
-	if t.span != nil {
-		s.watch.resuming(s, t)
-	}
-	s.current, t.wait = t, waitNone
-	t.w.next()
-	s.current = outer
-	if t.span != nil {
-		s.watch.resumed(s, t)
-	}
-	s.suspended(t)
-}
-
-// suspended deals with a coroutine that has just handed control back.
-func (s *Scheduler) suspended(t *Task) {
-	if t.wait == waitNone {
-		s.release(t)
-	} else {
-		s.park(t)
-	}
-}
-
-// release finishes t, whose body has ended, and takes back its worker.
-func (s *Scheduler) release(t *Task) {
-	w := t.w
-	if w.dead && !w.forced {
-		s.exiting = true
-		w.settle(outcome{corolink.Exited, errGoexit})
-	}
-	o := w.outcome
-	t.w = nil
-	s.pool.put(w)
-	s.finish(t, o)
+// call is a Co.Call in progress.
+type call struct {
+	name string
+	span *span
 }

@@ -1,0 +1,68 @@
+package coro
+
+import (
+	"cmp"
+	"slices"
+)
+
+// readyList holds, in starting order, the tasks that a pass must look at. Those
+// that have ended, paused or gone to sleep are dropped as the pass goes by.
+type readyList struct {
+	tasks []*Task
+	// During a pass tasks[:kept] stay and tasks[next:] are still to be visited.
+	kept, next int
+	favoured   *Task // the task in Checkpoint that runs even if the budget is spent
+}
+
+func bySeq(a, b *Task) int { return cmp.Compare(a.seq, b.seq) }
+
+// takeWoken merges the woken tasks into the list, and reports whether any of
+// them waits in Checkpoint.
+func (r *readyList) takeWoken(from *roster) (sliced bool) {
+	from.mu.Lock()
+	defer from.mu.Unlock()
+	if len(from.woken) == 0 {
+		return false
+	}
+	slices.SortFunc(from.woken, bySeq)
+	old := len(r.tasks) - 1
+	tasks := slices.Grow(r.tasks, len(from.woken))[:len(r.tasks)+len(from.woken)]
+	for woken := len(from.woken) - 1; woken >= 0; {
+		if t := from.woken[woken]; old < 0 || tasks[old].seq < t.seq {
+			tasks[old+woken+1] = t
+			sliced = sliced || t.wait == waitCheckpoint
+			woken--
+		} else {
+			tasks[old+woken+1] = tasks[old]
+			old--
+		}
+	}
+	clear(from.woken)
+	r.tasks, from.woken = tasks, from.woken[:0]
+	return sliced
+}
+
+// favour gives the guaranteed step to the task that has waited longest in
+// Checkpoint. On a tie the later one has it, since the budget serves the earlier.
+func (r *readyList) favour() {
+	for _, t := range r.tasks {
+		if t.wait == waitCheckpoint && !t.blocked() && (r.favoured == nil || t.w.parkedIn <= r.favoured.w.parkedIn) {
+			r.favoured = t
+		}
+	}
+}
+
+// compact closes the gap that a pass leaves, even one cut short by runtime.Goexit.
+func (r *readyList) compact() {
+	r.tasks = slices.Delete(r.tasks, r.kept, r.next)
+	r.kept, r.next, r.favoured = 0, 0, nil
+}
+
+// keep files t, which the pass has visited.
+func (r *readyList) keep(t *Task) {
+	r.next++
+	if t.listed = polled(t.wait) && !t.blocked(); t.listed {
+		r.tasks[r.kept] = t
+		r.kept++
+	}
+}
