@@ -1,6 +1,7 @@
 package coro_test
 
 import (
+	"errors"
 	"iter"
 	"runtime"
 	"slices"
@@ -176,6 +177,25 @@ func BenchmarkStartToFinish(b *testing.B) {
 			next()
 		}
 	})
+}
+
+// BenchmarkAwaitChain compares building a chain of 20,000 tasks, each awaiting the
+// one before and each awaited already, to building one of 2,000.
+func BenchmarkAwaitChain(b *testing.B) {
+	chain := func(n int) func() {
+		return func() {
+			s := coro.New(coro.Options{})
+			last := s.Start("first", sleeper)
+			for range n {
+				before := last
+				link := s.Start("link", func(co *coro.Co) error { co.Yield(); return co.Await(before) })
+				s.Start("watcher", func(co *coro.Co) error { return co.Await(link) })
+				last = link
+			}
+			check(b, errors.Join(s.Update(tick), s.Update(tick), s.Close()))
+		}
+	}
+	compare(b, 1, chain(20_000), chain(2_000))
 }
 
 // BenchmarkMemory reports the heap and stack that each of 100,000 live tasks takes.

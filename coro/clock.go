@@ -15,6 +15,8 @@ type clock struct {
 	delta    time.Duration // what Co.Delta reports
 	unscaled time.Duration
 	fixed    bool // inside FixedUpdate
+	// The sums of dt. They may wrap around, so only differences mean anything.
+	scaledSum, unscaledSum time.Duration
 }
 
 func (c *clock) setScale(x float64) { c.scale.Store(math.Float64bits(x)) }
@@ -23,6 +25,8 @@ func (c *clock) timeScale() float64 { return math.Float64frombits(c.scale.Load()
 func (c *clock) advance(dt time.Duration) {
 	c.unscaled = max(dt, 0)
 	c.delta = scaled(c.unscaled, c.timeScale())
+	c.scaledSum += c.delta
+	c.unscaledSum += c.unscaled
 	c.frame.Add(1)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"runtime"
 	"time"
 
@@ -37,6 +38,9 @@ func (c *Co) WaitFrames(n int) {
 // Wait waits until the updates have added up to d of scaled time, and at least
 // for the next Update. In the hooks and steps of a scene change, which must not
 // freeze with the game, it is WaitRealtime.
+//
+// A wait ends with a frame, and what that frame had beyond d is dropped. So Wait
+// in a loop falls behind the clock: to keep time, use [Co.Every].
 func (c *Co) Wait(d time.Duration) {
 	c.enter()
 	if c.t.driven {
@@ -51,6 +55,43 @@ func (c *Co) Wait(d time.Duration) {
 func (c *Co) WaitRealtime(d time.Duration) {
 	c.enter()
 	c.sleep(waitRealtime, int64(d))
+}
+
+// Every repeats the body of a loop once for each period, and keeps time:
+//
+//	for beat := range co.Every(time.Second / 2) { drum(beat) }
+//
+// Beats count from 1, and beat n is due when n periods have passed since the loop
+// began, on the clock of [Co.Wait]. The body may wait too. No beat is lost: those
+// that are overdue run one after another, with a [Co.Checkpoint] between them. A
+// period that is not positive gives one beat in each Update.
+func (c *Co) Every(period time.Duration) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		c.enter()
+		due := c.now()
+		for beat := 1; ; beat++ {
+			due += period
+			switch left := due - c.now(); {
+			case period <= 0:
+				c.Yield()
+			case left > 0:
+				c.Wait(left)
+			default:
+				c.Checkpoint()
+			}
+			if !yield(beat) {
+				return
+			}
+		}
+	}
+}
+
+// now reads the clock of Wait, which stands still while the task is paused.
+func (c *Co) now() time.Duration {
+	if c.t.driven {
+		return c.run.clock.unscaledSum
+	}
+	return c.run.clock.scaledSum - c.t.group.pausedFor
 }
 
 // WaitUntil waits until cond is true, and returns at once if it already is. Each
@@ -96,11 +137,14 @@ func (c *Co) Await(a Awaitable) error {
 	}
 	heard := false
 	if isTask {
-		if c.run.roster.chainEnd(other) == Awaitable(c.t) {
+		if c.run.chains.leadsTo(other, c.t) {
 			return fmt.Errorf("coro: task %q cannot await %q, which cannot finish before it", c.t.name, other.name)
 		}
 		other.awaiters.Add(1)
 		defer func() {
+			if !heard {
+				c.run.chains.cuts++
+			}
 			if last := other.awaiters.Add(-1) == 0; last || heard {
 				other.settleUnheard(heard)
 			}
@@ -111,7 +155,7 @@ func (c *Co) Await(a Awaitable) error {
 	c.suspend(waitAwait)
 	w := c.t.w
 	err := w.interrupt
-	w.awaited, w.interrupt = nil, nil
+	w.awaited, w.shortcut, w.interrupt = nil, shortcut{}, nil
 	if err != nil {
 		return err
 	}

@@ -21,10 +21,11 @@
 // # Index by task
 //
 //   - Wait for frames or time: [Co.Yield], [Co.WaitFrames], [Co.Wait], [Co.WaitRealtime].
+//   - Repeat, and keep time: [Co.Every].
 //   - Wait for something else: [Co.WaitUntil], [Co.Await], [Co.WaitFixedUpdate], [Co.WaitEndOfFrame].
 //   - Run a child: [Co.Call]. Run code that blocks: [Co.Go].
 //   - Spread long work over frames: [Co.Checkpoint], [Options].Budget, [Queue].
-//   - Stop, pause or repeat: [Task.Stop], [Task.Restart], [Group], [Scheduler.SetTimeScale].
+//   - Stop, pause or start over: [Task.Stop], [Task.Restart], [Group], [Scheduler.SetTimeScale].
 //   - Animate thousands of things: [Scheduler.StartStep].
 //   - Let a plug-in start tasks: [Starter].
 //

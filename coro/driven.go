@@ -21,11 +21,11 @@ func (d *driven) Awaiting() corolink.Awaitable {
 	if d.wait != waitAwait {
 		return nil
 	}
-	return d.co.run.roster.chainEnd(d.w.awaited)
+	return d.co.run.chains.end(d.w.awaited)
 }
 
 func (d *driven) Headway() uint64 {
-	if d.wait == waitAwait && d.co.run.roster.movedSince(d.w.awaited, d.asked) {
+	if d.wait == waitAwait && d.co.run.chains.movedSince(d.w.awaited, d.asked) {
 		d.headway++
 	}
 	d.asked = d.co.run.clock.frame.Load()

@@ -121,3 +121,23 @@ func ExampleCo_Go() {
 	}))
 	// Output: [town bridge cave] <nil>
 }
+
+func ExampleCo_Every() {
+	s := coro.New(coro.Options{})
+	defer s.Close()
+
+	s.Start("drum", func(co *coro.Co) error {
+		for beat := range co.Every(25 * time.Millisecond) {
+			fmt.Println("beat", beat, "in frame", s.Frame())
+		}
+		return nil
+	})
+	for range 11 {
+		_ = s.Update(10 * time.Millisecond)
+	}
+	// Output:
+	// beat 1 in frame 4
+	// beat 2 in frame 6
+	// beat 3 in frame 9
+	// beat 4 in frame 11
+}

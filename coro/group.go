@@ -28,7 +28,9 @@ type Group struct {
 	held    bool // paused by the host
 	stopped bool
 
-	draining bool // the host is stopping it in steps; the game loop's own
+	// The game loop's own.
+	draining            bool          // the host is stopping it in steps
+	pausedAt, pausedFor time.Duration // in scaled time
 }
 
 // Start is [Scheduler.Start] for a task of this group, and as safe from any
@@ -109,6 +111,11 @@ func (g *Group) set(reason *bool, on bool) {
 	paused := g.paused || g.held
 	if paused == was {
 		return
+	}
+	if now := run.clock.scaledSum; paused {
+		g.pausedAt = now
+	} else {
+		g.pausedFor += now - g.pausedAt
 	}
 	for t := range g.tasks.all {
 		run.parking.setPaused(t, paused)

@@ -19,3 +19,19 @@ func (l failureLog) failure(task, group string, err error) {
 	}
 	l.logger().Error("coro: task failed", "task", task, "group", group, "err", err)
 }
+
+// exitsIn calls f on a goroutine of its own, and reports whether it called
+// runtime.Goexit, as a logger does that fails a test. The caller can so finish its
+// work first. A panic is passed on.
+func exitsIn(f func()) bool {
+	returned, panicked := false, make(chan any)
+	go func() {
+		defer func() { panicked <- recover() }()
+		f()
+		returned = true
+	}()
+	if p := <-panicked; p != nil {
+		panic(p)
+	}
+	return !returned
+}

@@ -15,10 +15,11 @@ type runner struct {
 	current   *Task       // whose code is running
 	busy      atomic.Bool // inside Update, FixedUpdate, EndFrame or Close
 	inPass    bool
-	exiting   bool    // a body called runtime.Goexit, which the caller has yet to get
+	exiting   bool    // a body or the logger called runtime.Goexit, which the caller has yet to get
 	postponed []*Task // stopped from the wrong thread
 	engine    engine[*Task]
 	pool      pool
+	chains    chains
 
 	clock       *clock
 	meter       *meter
@@ -207,7 +208,8 @@ func (r *runner) finish(t *Task, o outcome) {
 	}
 	r.roster.mu.Unlock()
 	if failed && !awaited {
-		r.log.failure(t.name, t.group.name, o.err)
+		err := o.err
+		r.exiting = exitsIn(func() { r.log.failure(t.name, t.group.name, err) }) || r.exiting
 	}
 }
 
@@ -220,6 +222,7 @@ func (r *runner) stop(t *Task) {
 	switch {
 	case t.active():
 	case t.w == nil:
+		r.chains.cuts++ // it may be a job that stood in line
 		r.finish(t, outcome{})
 	case r.onRightThread(t):
 		r.watch.marked = false

@@ -57,6 +57,7 @@ func New(opts Options) *Scheduler {
 	s.run = &runner{
 		clock: s.clock, meter: s.meter, roster: s.roster, parking: s.parking, watch: s.watch, log: log,
 		backgrounds: &backgrounds{log: log, running: map[*background]struct{}{}},
+		chains:      chains{roster: s.roster},
 		engine:      engine[*Task]{sameThread: opts.SameThread},
 	}
 	s.root.run, s.pass = s.run, newPass(s.run)

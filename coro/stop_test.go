@@ -3,6 +3,7 @@ package coro_test
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"runtime"
 	"testing"
 	"time"
@@ -323,4 +324,31 @@ func exitAfter(r *rig, frame int64) bool {
 		runtime.Goexit()
 	}
 	return false
+}
+
+// exitingWriter stands for a logger that fails the test.
+type exitingWriter struct{}
+
+func (exitingWriter) Write([]byte) (int, error) { runtime.Goexit(); return 0, nil }
+
+func TestGoexitInTheLoggerSkipsNoOtherTask(t *testing.T) {
+	for name, call := range map[string]func(*coro.Scheduler, *coro.Group){
+		"Close":      func(s *coro.Scheduler, _ *coro.Group) { _ = s.Close() },
+		"Group.Stop": func(_ *coro.Scheduler, g *coro.Group) { g.Stop() },
+		"EndFrame":   func(s *coro.Scheduler, _ *coro.Group) { _ = s.EndFrame() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScheduler(t, coro.Options{Logger: slog.New(slog.NewTextHandler(exitingWriter{}, nil))})
+			g, unwound := s.NewGroup("scene"), 0
+			for range 3 {
+				g.Start("faulty", does(func(co *coro.Co) {
+					defer func() { unwound++; panic(errBoom) }()
+					co.WaitEndOfFrame()
+				}))
+			}
+			require.NoError(t, errors.Join(s.EndFrame(), s.Update(tick)))
+			assert.True(t, exits(func() { call(s, g) }))
+			assert.Equal(t, 3, unwound)
+		})
+	}
 }

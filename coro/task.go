@@ -79,6 +79,7 @@ func (t *Task) Stop() {
 // the game loop and for tasks.
 func (t *Task) Restart() {
 	run := t.co.run
+	run.chains.cuts++
 	switch {
 	case t.group.refusal() != nil || t.fn == nil && t.step == nil:
 	case t.Finished():
@@ -96,6 +97,22 @@ func (t *Task) free() bool { return !t.driven && t.kind != corolink.Job }
 
 // blocked reports whether t must not run, even if its wait is over.
 func (t *Task) blocked() bool { return t.paused || t.group.draining }
+
+// blocker returns what t cannot finish before: what it awaits or, for a job that
+// has not begun, the head of its queue. The caller holds roster.mu.
+func (t *Task) blocker() Awaitable {
+	switch {
+	case t.wait == waitAwait:
+		return t.w.awaited
+	case t.inLine():
+		return t.group.tasks.head
+	}
+	return nil
+}
+
+func (t *Task) inLine() bool {
+	return t.wait == waitStart && t.group.queue != nil && t.group.tasks.head != t
+}
 
 // active reports whether t's code is on the stack, though perhaps not on top.
 func (t *Task) active() bool { return t.wait == waitNone && !t.Finished() }
