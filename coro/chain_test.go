@@ -77,3 +77,18 @@ func TestAwaitRefusesExactlyTheCircles(t *testing.T) {
 		assert.Positive(t, refused)
 	}
 }
+
+func TestACircleIsSeenAfterAJobHasLeftTheLine(t *testing.T) {
+	r := newRig(t, coro.Options{})
+	q := r.NewQueue("queue", coro.ByBudget)
+	q.Enqueue("head", sleeper)
+	second := q.Enqueue("second", nothing)
+	var outer *coro.Task
+	inner := r.Start("inner", func(co *coro.Co) error { _ = co.Await(second); return co.Await(outer) })
+	outer = r.Start("outer", func(co *coro.Co) error { return co.Await(inner) })
+	r.NewQueue("other", coro.ByBudget).Enqueue("walks the chain", func(co *coro.Co) error { return co.Await(outer) })
+	r.frames(1)
+	second.Stop()
+	r.finish(inner)
+	assert.ErrorContains(t, inner.Err(), "cannot finish before it")
+}

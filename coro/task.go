@@ -19,7 +19,8 @@ type Awaitable interface {
 
 // Task is a started coroutine, stackless task or queue job. It is an [Awaitable].
 type Task struct {
-	// A pass reads these for every task, so they share a cache line.
+	// A pass reads these for every task, so they come first. All that a stackless
+	// task needs is in the first 32 bytes, which never straddle two cache lines.
 	wait     wait
 	paused   bool
 	driven   bool // the host resumes it
@@ -27,10 +28,10 @@ type Task struct {
 	again    bool // and then to start over
 	listed   bool // in pass.ready or roster.woken
 	inPhase  [2]bool
-	w        *worker // from its first step to its end
 	step     func(time.Duration) (bool, error)
 	span     *span // nil unless observed
 	group    *Group
+	w        *worker // from its first step to its end
 	co       Co
 
 	seq      uint64 // its place in the running order
