@@ -36,7 +36,7 @@ type cover struct {
 	picture layer
 	paint   *painter
 	log     *slog.Logger
-	wasFull bool // since it last rose from nothing
+	lifting bool // since it last rose from nothing
 }
 
 // mask is a built-in style. It adds the covered part of the screen to the
@@ -50,7 +50,7 @@ func newCover(opts Options, kept *asset.Scope, paint *painter, log *slog.Logger)
 }
 
 func (c *cover) update(s transition.Status, dt time.Duration) {
-	c.wasFull = s.Cover >= 1 || c.wasFull && s.Cover > 0
+	c.lifting = s.Cover >= 1 || c.lifting && s.Cover > 0
 	c.loading.update(s, dt)
 	if s.Style != "" && c.custom[s.Style] == nil && c.masks[s.Style] == nil {
 		known := slices.AppendSeq([]string{StyleFade, StyleWipe, StyleIris}, maps.Keys(c.custom))
@@ -71,7 +71,7 @@ func (c *cover) draw(screen *ebiten.Image, s transition.Status) {
 		c.loading.draw(screen, s)
 	case c.custom[name] != nil:
 		c.custom[name](screen, c.drawPicture(screen, s), s)
-	case c.loading.plain(): // as it usually is while the cover moves: one pass, not two
+	case c.loading.backgroundOnly(): // as it usually is while the cover moves: one pass, not two
 		shape(b, float32(s.Cover), c.loading.background)
 		c.paint.fill(screen, ebiten.BlendSourceOver)
 	default:
@@ -97,7 +97,7 @@ func (c *cover) wipe(b box, amount float32, solid tint) {
 	// The cover hangs from one side of the screen. One that never became full
 	// backs out the way it came, or it would jump across.
 	side, direction, top, bottom := b.x, float32(1), reach, reach-slant
-	if c.wasFull {
+	if c.lifting {
 		side, direction, top, bottom = b.x+b.w, -1, bottom, top
 	}
 	column := func(top, bottom float32, t tint) {

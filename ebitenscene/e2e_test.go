@@ -30,7 +30,7 @@ type spot struct {
 	color color.RGBA
 }
 
-// move is one thing done to the game in internal/stage, and what must follow.
+// move is one thing done to the game in internal/testgame, and what must follow.
 type move struct {
 	step   string      // one of the game's steps
 	resize image.Point // of the window
@@ -204,7 +204,7 @@ func TestPlay(t *testing.T) {
 		{"browser", e2e.BuildWasm, nil, everywhere},
 	} {
 		t.Run(platform.name, func(t *testing.T) {
-			program := platform.build(t, "./internal/stage")
+			program := platform.build(t, "./internal/testgame")
 			for _, p := range platform.plays {
 				t.Run(p.name, func(t *testing.T) {
 					args := slices.Concat(platform.flags, p.flags)

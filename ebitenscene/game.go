@@ -65,7 +65,7 @@ func (g *Game) Update() error {
 	}
 	if err := g.tick(); err != nil {
 		g.ended = true
-		if err = faultsIn(errors.Join(err, g.manager.Close())); err != nil {
+		if err = withoutQuit(errors.Join(err, g.manager.Close())); err != nil {
 			return err
 		}
 		return ebiten.Termination
@@ -126,7 +126,7 @@ func (g *Game) Draw(screen *ebiten.Image) {
 
 func (g *Game) drawScenes(screen *ebiten.Image) {
 	live, base := g.manager.Live(), g.manager.Current()
-	if g.lighting.shows() && !ebiten.IsScreenClearedEveryFrame() {
+	if g.lighting.visible() && !ebiten.IsScreenClearedEveryFrame() {
 		screen.Clear() // or the last frame would be lit again
 	}
 	// A quit button in an OnDraw may close the manager, which ends every visit.
@@ -155,33 +155,33 @@ func (g *Game) Layout(outsideWidth, outsideHeight int) (width, height int) {
 	case width <= 0 && height <= 0:
 		return outsideWidth, outsideHeight
 	case width <= 0:
-		return follow(height, outsideWidth, outsideHeight), height
+		return otherSide(height, outsideWidth, outsideHeight), height
 	case height <= 0:
-		return width, follow(width, outsideHeight, outsideWidth)
+		return width, otherSide(width, outsideHeight, outsideWidth)
 	}
 	return width, height
 }
 
-// follow returns the side that goes with fixed in a window whose sides are as a
+// otherSide returns the side that goes with fixed in a window whose sides are as a
 // to b. A sliver of a window must not ask for more than a GPU can hold.
-func follow(fixed, a, b int) int {
+func otherSide(fixed, a, b int) int {
 	const limit = 4096
 	return max(1, min((fixed*a+b/2)/b, max(fixed, a, limit)))
 }
 
-// faultsIn returns err without the parts that only say "quit". Ebitengine drops
+// withoutQuit returns err without the parts that only say "quit". Ebitengine drops
 // any error that matches Termination, and would lose those joined to it.
-func faultsIn(err error) error {
+func withoutQuit(err error) error {
 	if !errors.Is(err, ebiten.Termination) && !errors.Is(err, transition.ErrClosed) {
 		return err
 	}
 	joined, ok := err.(interface{ Unwrap() []error })
 	if !ok {
-		return faultsIn(errors.Unwrap(err))
+		return withoutQuit(errors.Unwrap(err))
 	}
 	var faults []error
 	for _, part := range joined.Unwrap() {
-		faults = append(faults, faultsIn(part))
+		faults = append(faults, withoutQuit(part))
 	}
 	return errors.Join(faults...)
 }

@@ -24,11 +24,11 @@ type label struct {
 	log  *slog.Logger
 
 	source *text.GoTextFaceSource
-	shown  lettering
+	shown  labelKey
 	layer  layer
 }
 
-type lettering struct {
+type labelKey struct {
 	text                string
 	size, width, height float32
 }
@@ -39,7 +39,7 @@ func (l *label) render(s string, size, width, height float32, status transition.
 	if s == "" || !l.findFont(status) {
 		return nil
 	}
-	if want := (lettering{s, size, width, height}); want != l.shown {
+	if want := (labelKey{s, size, width, height}); want != l.shown {
 		l.shown = want
 		face, w, h := l.fit(want)
 		margin := math.Ceil(face.Size / 4) // for glyphs that overhang
@@ -55,7 +55,7 @@ func (l *label) render(s string, size, width, height float32, status transition.
 
 // fit returns the largest face in which the text fits, and the text's size. It
 // tries whole sizes only: in between, widths do not scale in proportion.
-func (l *label) fit(want lettering) (face *text.GoTextFace, w, h float64) {
+func (l *label) fit(want labelKey) (face *text.GoTextFace, w, h float64) {
 	face = &text.GoTextFace{Source: l.source, Size: float64(round(want.size))}
 	for {
 		w, h = text.Measure(want.text, face, lineSpacing*face.Size)

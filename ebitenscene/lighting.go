@@ -12,11 +12,11 @@ import (
 	"github.com/segue/segue/handlers"
 )
 
-// groundLight is the share of a gradient's light that reaches the bottom edge.
-const groundLight = 0.5
+// gradientBottom is the share of a gradient's light that reaches the bottom edge.
+const gradientBottom = 0.5
 
-// look is an environment with its textures found.
-type look struct {
+// resolvedEnvironment is an environment with its textures found.
+type resolvedEnvironment struct {
 	lit         bool
 	top, bottom tint // the ambient light
 	skyLit      bool // the ambient light takes the skybox's mean colour
@@ -30,9 +30,9 @@ type lighting struct {
 	paint *painter
 
 	wanted  data.Environment
-	stale   bool // wanted or the live scenes have changed since look was made
+	stale   bool // wanted or the live scenes have changed since the textures were found
 	waiting bool // for a scene to enter with the wanted textures
-	look
+	resolvedEnvironment
 
 	light, skySmall, skyMean layer
 }
@@ -40,12 +40,12 @@ type lighting struct {
 func (l *lighting) change(e data.Environment) { l.wanted, l.stale = e, true }
 
 // update finds the wanted environment's textures. Their scene is not live until
-// its OnEnter ends; till then the old look stays, rather than half of the new.
+// its OnEnter ends; till then the old light stays, rather than half of the new.
 func (l *lighting) update(live []*handlers.Visit, busy bool) {
 	if !l.stale && (busy || !l.waiting) {
 		return
 	}
-	next, err := lookOf(l.wanted, live)
+	next, err := findTextures(l.wanted, live)
 	l.stale, l.waiting = false, busy && errors.Is(err, asset.ErrNotLoaded)
 	if l.waiting {
 		return
@@ -53,12 +53,12 @@ func (l *lighting) update(live []*handlers.Visit, busy bool) {
 	if err != nil {
 		l.log.Warn("segue: the environment is drawn without some of its textures", "err", err)
 	}
-	if l.look = next; l.skyLit {
+	if l.resolvedEnvironment = next; l.skyLit {
 		l.averageSky()
 	}
 }
 
-func lookOf(e data.Environment, live []*handlers.Visit) (k look, err error) {
+func findTextures(e data.Environment, live []*handlers.Visit) (k resolvedEnvironment, err error) {
 	find := func(path string) *ebiten.Image {
 		img, fault := findTexture(path, live)
 		err = errors.Join(err, fault)
@@ -84,7 +84,7 @@ func lookOf(e data.Environment, live []*handlers.Visit) (k look, err error) {
 		k.top = tint{a: 1} // the lightmaps are the only light
 	}
 	if k.bottom = k.top; e.AmbientMode == data.AmbientGradient {
-		k.bottom = k.top.dimmed(groundLight)
+		k.bottom = k.top.dimmed(gradientBottom)
 	}
 	return k, err
 }
@@ -110,8 +110,8 @@ func (l *lighting) averageSky() {
 	}
 }
 
-// shows reports whether there is anything to draw.
-func (l *lighting) shows() bool { return l.lit || l.skybox != nil }
+// visible reports whether there is anything to draw.
+func (l *lighting) visible() bool { return l.lit || l.skybox != nil }
 
 // draw lights the world, which is all that screen holds, and then slides the
 // skybox behind it, so that the sky keeps its colours.
@@ -120,7 +120,7 @@ func (l *lighting) draw(screen *ebiten.Image, live []*handlers.Visit) {
 	switch {
 	case len(l.lightmaps) > 0 || l.skyLit:
 		light := l.light.fit(screen.Bounds())
-		l.gather(light, live)
+		l.drawLight(light, live)
 		screen.DrawImage(light, &ebiten.DrawImageOptions{GeoM: b.stretch(light), Blend: multiply()})
 	case l.lit:
 		l.paint.gradient(b, l.top, l.bottom)
@@ -135,8 +135,8 @@ func (l *lighting) draw(screen *ebiten.Image, live []*handlers.Visit) {
 	}
 }
 
-// gather draws the sum of the ambient light and the lightmaps.
-func (l *lighting) gather(light *ebiten.Image, live []*handlers.Visit) {
+// drawLight draws the sum of the ambient light and the lightmaps.
+func (l *lighting) drawLight(light *ebiten.Image, live []*handlers.Visit) {
 	b := boxOf(light.Bounds())
 	l.paint.gradient(b, l.top, l.bottom)
 	l.paint.fill(light, ebiten.BlendCopy)

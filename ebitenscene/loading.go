@@ -43,13 +43,13 @@ const (
 	defaultDelay = 200 * time.Millisecond
 	appearTime   = 200 * time.Millisecond // the bar and text fade in
 	glideTime    = 60 * time.Millisecond  // the bar catches up with the progress
-	orbitTime    = 1400 * time.Millisecond
+	spinTime     = 1400 * time.Millisecond
 )
 
 // loading animates and draws a LoadingScreen.
 type loading struct {
 	LoadingScreen
-	background, accent, ink tint
+	background, accent, textColor tint
 
 	paint *painter
 	label label
@@ -64,7 +64,7 @@ func newLoading(screen LoadingScreen, kept *asset.Scope, paint *painter, log *sl
 		LoadingScreen: screen,
 		background:    tintOf(color.RGBA{0x0d, 0x10, 0x1c, 0xff}),
 		accent:        tintOf(color.RGBA{0x6c, 0xd4, 0xff, 0xff}),
-		ink:           tint{0.92, 0.94, 0.98, 1},
+		textColor:     tint{0.92, 0.94, 0.98, 1},
 		paint:         paint,
 		label:         label{font: screen.Font, kept: kept, log: log},
 	}
@@ -75,7 +75,7 @@ func newLoading(screen LoadingScreen, kept *asset.Scope, paint *painter, log *sl
 		l.background = tintOf(c)
 	}
 	if b := l.background; 0.3*b.r+0.59*b.g+0.11*b.b > 0.55 {
-		l.ink, l.accent = tint{0.1, 0.11, 0.16, 1}, tint{0.1, 0.42, 0.85, 1}
+		l.textColor, l.accent = tint{0.1, 0.11, 0.16, 1}, tint{0.1, 0.42, 0.85, 1}
 	}
 	if screen.Accent != nil {
 		l.accent = tintOf(screen.Accent)
@@ -96,16 +96,16 @@ func (l *loading) update(s transition.Status, dt time.Duration) {
 	l.progress += (float32(s.Progress) - l.progress) * glide
 }
 
-// presence is the opacity of the bar and the text.
-func (l *loading) presence() float32 {
+// opacity is that of the bar and the text.
+func (l *loading) opacity() float32 {
 	if l.Delay < 0 {
 		return 1
 	}
 	return min(1, max(0, float32(l.held-l.Delay)/float32(appearTime)))
 }
 
-// plain reports whether the picture is only the background.
-func (l *loading) plain() bool { return l.Draw == nil && l.presence() == 0 }
+// backgroundOnly reports whether the picture is only the background.
+func (l *loading) backgroundOnly() bool { return l.Draw == nil && l.opacity() == 0 }
 
 func (l *loading) draw(screen *ebiten.Image, s transition.Status) {
 	b := boxOf(screen.Bounds())
@@ -115,14 +115,14 @@ func (l *loading) draw(screen *ebiten.Image, s transition.Status) {
 		l.Draw(screen, s)
 		return
 	}
-	presence := l.presence()
-	if presence == 0 {
+	opacity := l.opacity()
+	if opacity == 0 {
 		return
 	}
 	unit := min(b.w/480, b.h/360) // everything scales with the screen
 	bar := box{w: round(220 * unit), h: max(2, round(4*unit))}
 	bar.x, bar.y = round(b.x+(b.w-bar.w)/2), round(b.y+b.h/2+22*unit)
-	l.addBar(bar, unit, presence)
+	l.addBar(bar, unit, opacity)
 
 	top := bar.y - 26*unit
 	var words *ebiten.Image
@@ -131,42 +131,42 @@ func (l *loading) draw(screen *ebiten.Image, s transition.Status) {
 	}
 	if words != nil {
 		size := boxOf(words.Bounds())
-		op := ebiten.DrawImageOptions{ColorScale: l.ink.faded(presence).scale()}
+		op := ebiten.DrawImageOptions{ColorScale: l.textColor.faded(opacity).scale()}
 		top = round(bar.y - 14*unit - size.h)
 		op.GeoM.Translate(float64(round(b.x+(b.w-size.w)/2)), float64(top))
 		screen.DrawImage(words, &op)
 		top -= 14 * unit
 	}
-	l.addOrbit(b.x+b.w/2, top-18*unit, unit, presence)
+	l.addSpinner(b.x+b.w/2, top-18*unit, unit, opacity)
 	l.paint.fill(screen, ebiten.BlendSourceOver)
 }
 
 // addBar adds the track, the part that is done, and the glow around it.
-func (l *loading) addBar(bar box, unit, presence float32) {
-	track := l.ink.faded(0.12 * presence)
+func (l *loading) addBar(bar box, unit, opacity float32) {
+	track := l.textColor.faded(0.12 * opacity)
 	l.paint.capsule(bar, track, track, 0.75)
 
 	done := bar
 	done.w = bar.h + (bar.w-bar.h)*l.progress
-	head := l.accent.faded(presence)
-	tail := l.accent.mixed(l.background, 0.45).faded(presence)
+	head := l.accent.faded(opacity)
+	tail := l.accent.mixed(l.background, 0.45).faded(opacity)
 	for _, spread := range [...]float32{3, 7, 14} {
 		l.paint.capsule(done, tail.faded(0.03), head.faded(0.1), spread*unit)
 	}
 	l.paint.capsule(done, tail, head, 0.75)
 
-	spark := l.accent.mixed(white(), 0.7).faded(presence)
+	spark := l.accent.mixed(white(), 0.7).faded(opacity)
 	x, y := done.x+done.w-bar.h/2, bar.y+bar.h/2
 	l.paint.ring(x, y, 0, 2.2*bar.h, spark.faded(0.45), tint{})
 	l.paint.capsule(box{x - bar.h/2, bar.y, bar.h, bar.h}, spark, spark, 0.75)
 }
 
-// addOrbit adds a comet on a circle, which shows that the game is alive while
+// addSpinner adds a comet on a circle, which shows that the game is alive while
 // the bar stands still.
-func (l *loading) addOrbit(x, y, unit, presence float32) {
+func (l *loading) addSpinner(x, y, unit, opacity float32) {
 	radius, half := 16*unit, max(0.5, 1.1*unit)
-	turn := 2 * math.Pi * float32(l.age%orbitTime) / float32(orbitTime)
-	track, head := l.ink.faded(0.1*presence), l.accent.faded(presence)
+	turn := 2 * math.Pi * float32(l.age%spinTime) / float32(spinTime)
+	track, head := l.textColor.faded(0.1*opacity), l.accent.faded(opacity)
 	edges := [...]float32{radius - half - 1, radius - half, radius + half, radius + half + 1}
 	solid := [...]float32{0, 1, 1, 0}
 	const steps = 64
@@ -182,7 +182,7 @@ func (l *loading) addOrbit(x, y, unit, presence float32) {
 	}
 	sin, cos := sincos(turn)
 	x, y = x+cos*radius, y+sin*radius
-	spark := l.accent.mixed(white(), 0.7).faded(presence)
+	spark := l.accent.mixed(white(), 0.7).faded(opacity)
 	l.paint.ring(x, y, 0, 7*half, head.faded(0.4), tint{})
 	l.paint.capsule(box{x - 1.4*half, y - 1.4*half, 2.8 * half, 2.8 * half}, spark, spark, 1)
 }

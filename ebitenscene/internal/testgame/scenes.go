@@ -40,11 +40,11 @@ func scenes() []data.Scene {
 	}
 }
 
-func (s *stage) register() error {
-	r := s.m.Handlers()
+func (g *game) register() error {
+	r := g.m.Handlers()
 	return errors.Join(
 		r.Register("colour", ebitenscene.Funcs{
-			Funcs: handlers.Funcs{Exit: s.exit, Update: func(*handlers.Visit, time.Duration) error { return s.quit }},
+			Funcs: handlers.Funcs{Exit: g.exit, Update: func(*handlers.Visit, time.Duration) error { return g.quit }},
 			Draw:  func(v *handlers.Visit, screen *ebiten.Image) { screen.Fill(v.Scene.Props["colour"].(color.Color)) },
 		}),
 		r.Register("slow", handlers.Funcs{Enter: func(c *handlers.Context) error {
@@ -56,9 +56,9 @@ func (s *stage) register() error {
 			fill(screen, v.Scene.Props["x"].(float64), 0.9, 0.1, 0.1, color.White)
 		}}),
 		r.Register("floor", floor{}),
-		r.Register("scrolling", scrolling{stage: s}),
-		r.Register("gallery", &s.gallery),
-		r.Register("concert", handlers.Funcs{Enter: s.gallery.concert}),
+		r.Register("scrolling", scrolling{game: g}),
+		r.Register("gallery", &g.gallery),
+		r.Register("concert", handlers.Funcs{Enter: g.gallery.concert}),
 	)
 }
 
@@ -78,13 +78,13 @@ func (floor) OnDrawOverlay(_ *handlers.Visit, screen *ebiten.Image) {
 // scrolls to the right.
 type scrolling struct {
 	floor
-	stage *stage
+	game *game
 }
 
 func (s scrolling) OnView(*handlers.Visit) ebitenscene.View {
 	width, height := ebiten.ScreenSize()
 	view := ebitenscene.View{World: image.Rect(0, 0, 100, 100)}
-	view.Camera.Translate(100*s.stage.scroll, 0)
+	view.Camera.Translate(100*s.game.scroll, 0)
 	view.Camera.Scale(float64(width)/100, float64(height)/100)
 	return view
 }

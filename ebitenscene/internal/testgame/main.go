@@ -1,6 +1,6 @@
 //go:build e2e
 
-// Stage is the game that the end-to-end tests play. Its arguments name steps;
+// Testgame is the game that the end-to-end tests play. Its arguments name steps;
 // each press of Enter takes the next one. It prints what happens.
 package main
 
@@ -26,8 +26,8 @@ import (
 	"github.com/segue/segue/transition"
 )
 
-// stage is the game's state.
-type stage struct {
+// game is what the steps change.
+type game struct {
 	m       *transition.Manager
 	steps   []string
 	scroll  float64
@@ -68,31 +68,31 @@ func run() error {
 	if *withSound {
 		sound.Register(m.Assets(), nil)
 	}
-	s := &stage{m: m, steps: flag.Args()}
-	if err := s.register(); err != nil {
+	g := &game{m: m, steps: flag.Args()}
+	if err := g.register(); err != nil {
 		return err
 	}
 	events.Subscribe(m.Events(), func(e events.Finished) { log.Printf("finished in %q: %v", e.Scene, e.Err) })
-	m.Tasks().StartStep("input", s.input)
+	m.Tasks().StartStep("input", g.input)
 	return ebitenscene.Run(m, *first, opts)
 }
 
-func (s *stage) input(time.Duration) (done bool, err error) {
+func (g *game) input(time.Duration) (done bool, err error) {
 	if ebiten.IsWindowBeingClosed() {
 		log.Print("asked to close")
 	}
-	if inpututil.IsKeyJustPressed(ebiten.KeyEnter) && len(s.steps) > 0 {
-		step := s.steps[0]
-		s.steps = s.steps[1:]
+	if inpututil.IsKeyJustPressed(ebiten.KeyEnter) && len(g.steps) > 0 {
+		step := g.steps[0]
+		g.steps = g.steps[1:]
 		log.Print("step ", step)
-		if err := s.take(step); err != nil {
+		if err := g.take(step); err != nil {
 			log.Fatal("step failed: ", err)
 		}
 	}
 	return false, nil
 }
 
-func (s *stage) take(step string) (err error) {
+func (g *game) take(step string) (err error) {
 	// A fade that stands at a half for an hour lets the test take its time.
 	half := data.Fade{Ease: func(x float64) float64 {
 		if x > 0 && x < 1 {
@@ -102,34 +102,34 @@ func (s *stage) take(step string) (err error) {
 	}}
 	switch verb, arg, _ := strings.Cut(step, ":"); verb {
 	case "go":
-		_, err = s.m.Change(arg)
+		_, err = g.m.Change(arg)
 	case "add":
-		_, err = s.m.Add(arg)
+		_, err = g.m.Add(arg)
 	case "remove":
-		_, err = s.m.Remove(arg)
+		_, err = g.m.Remove(arg)
 	case "rise":
 		half.In, half.Style = time.Hour, arg
-		_, err = s.m.Change("blue", transition.WithFade(half))
+		_, err = g.m.Change("blue", transition.WithFade(half))
 	case "lift":
 		half.Out, half.Style = time.Hour, arg
 		half.MinHold = 50 * time.Millisecond
-		_, err = s.m.Change("blue", transition.WithFade(half))
+		_, err = g.m.Change("blue", transition.WithFade(half))
 	case "no-clear":
 		ebiten.SetScreenClearedEveryFrame(false)
 	case "scroll":
-		s.scroll = 0.25
+		g.scroll = 0.25
 	case "close":
-		err = s.m.Close()
+		err = g.m.Close()
 	case "terminate":
-		s.quit = ebiten.Termination
+		g.quit = ebiten.Termination
 	case "fail":
-		s.quit = errors.New("the rules broke")
+		g.quit = errors.New("the rules broke")
 	case "full-disk":
-		s.saveErr = errors.New("the disk is full")
+		g.saveErr = errors.New("the disk is full")
 	case "released":
-		s.m.Tasks().Start(verb, s.gallery.reportReleased)
+		g.m.Tasks().Start(verb, g.gallery.reportReleased)
 	case "allocations":
-		s.m.Tasks().Start(verb, reportAllocations)
+		g.m.Tasks().Start(verb, reportAllocations)
 	default:
 		err = fmt.Errorf("no step %q", step)
 	}
@@ -137,12 +137,12 @@ func (s *stage) take(step string) (err error) {
 }
 
 // exit uses the engine, as a save with a thumbnail would.
-func (s *stage) exit(c *handlers.Context) error {
+func (g *game) exit(c *handlers.Context) error {
 	c.Yield()
 	thumbnail := ebiten.NewImage(1, 1)
 	thumbnail.Fill(color.White)
 	log.Printf("exit %s, thumbnail %v", c.Scene.Name, thumbnail.At(0, 0))
-	return s.saveErr
+	return g.saveErr
 }
 
 func loadingScreen(kind string) ebitenscene.LoadingScreen {
