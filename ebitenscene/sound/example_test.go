@@ -8,9 +8,9 @@ import (
 
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/data"
-	"github.com/segue/segue/ebitenscene/internal/tones"
 	"github.com/segue/segue/ebitenscene/sound"
 	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/soundfile/tones"
 	"github.com/segue/segue/transition"
 )
 

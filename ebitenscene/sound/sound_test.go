@@ -17,8 +17,9 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/segue/segue/asset"
-	"github.com/segue/segue/ebitenscene/internal/tones"
 	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/soundfile"
+	"github.com/segue/segue/internal/soundfile/tones"
 )
 
 // A context opens no device until the engine runs, and its goroutine never
@@ -94,7 +95,7 @@ func TestABadFileIsAnErrorThatNamesIt(t *testing.T) {
 		"empty.mp3":   {nil, "cannot be read as WAV, Ogg Vorbis or MP3"},
 		"page.ogg":    {[]byte("<html>Not found</html>"), "cannot be read as WAV, Ogg Vorbis or MP3"},
 		"cut.ogg":     {tones.Files()["beep.ogg"][:100], "cannot be read as Ogg Vorbis"},
-		"32-bit.wav":  {patched(34, 32), "8 or 16 bits"},
+		"48-bit.wav":  {patched(34, 48), "48 bits"},
 		"no-rate.wav": {patched(24, 0, 0, 0, 0), "rate"},
 		"header.wav":  {tones.WAV(tones.Theme)[:44], "no samples"},
 		"silent.wav":  {tones.WAV(0), "no samples"},
@@ -103,6 +104,7 @@ func TestABadFileIsAnErrorThatNamesIt(t *testing.T) {
 			_, _, err := load(t, path, tt.content)
 			assert.ErrorContains(t, err, path)
 			assert.ErrorContains(t, err, tt.want)
+			assert.ErrorContains(t, soundfile.Check(tt.content), tt.want)
 		})
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/image/font/gofont/gomono"
 
-	"github.com/segue/segue/ebitenscene/internal/tones"
+	"github.com/segue/segue/internal/soundfile/tones"
 )
 
 const cyan = `//kage:unit pixels
