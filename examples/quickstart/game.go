@@ -79,12 +79,13 @@ type Menu struct {
 	start  bool // the player has pressed start
 }
 
-// OnUpdate starts the game when the player asks.
-func (m *Menu) OnUpdate(*handlers.Visit, time.Duration) error {
-	if !m.start {
+// OnUpdate starts the game when the player asks. A key that is pressed while the
+// cover still hides the scene does nothing.
+func (m *Menu) OnUpdate(v *handlers.Visit, _ time.Duration) error {
+	start := m.start && v.Shown()
+	if m.start = false; !start {
 		return nil
 	}
-	m.start = false
 	_, err := m.scenes.Change("forest", transition.WithPayload(Hero{Name: "Wren"}))
 	return err
 }
@@ -115,7 +116,10 @@ func (l *Level) OnEnter(c *handlers.Context) error {
 }
 
 // OnUpdate walks, and goes through any door that the hero reaches.
-func (l *Level) OnUpdate(*handlers.Visit, time.Duration) error {
+func (l *Level) OnUpdate(v *handlers.Visit, _ time.Duration) error {
+	if !v.Shown() {
+		l.steps = 0
+	}
 	if l.steps == 0 {
 		return nil
 	}

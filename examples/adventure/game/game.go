@@ -69,6 +69,14 @@ func Setup(m *transition.Manager, input func() Input, dress func(handlers.Handle
 	return errors.Join(err, m.Validate())
 }
 
+// input returns what the player does in a scene: nothing, while the cover hides it.
+func (g *Game) input(v *handlers.Visit) Input {
+	if !v.Shown() {
+		return Input{}
+	}
+	return g.Input()
+}
+
 // explain tells the player why a change failed. By now the old scene is back.
 func (g *Game) explain(e events.Finished) {
 	switch {

@@ -162,6 +162,26 @@ func TestLoading(t *testing.T) {
 	})
 }
 
+func TestNoSceneTakesInputUnderTheCover(t *testing.T) {
+	var in game.Input
+	g := adventure(t)
+	g.Setup = func(m *transition.Manager) error {
+		return game.Setup(m, func() game.Input {
+			if m.Status().Cover > 0 {
+				return in
+			}
+			return game.Input{}
+		}, func(h handlers.Handler) handlers.Handler { return h })
+	}
+	for _, in = range []game.Input{confirm, menu, left} {
+		Run(t, g, []Case{
+			{Name: "the title", From: "town", Do: Do{Add("pause"), Change("title", transition.WithRemove("hud"))}, Live: "title"},
+			{Name: "a level", From: "title", Do: Do{Change("town"), wantHero("town", 184, 154)}, Live: "town hud"},
+			{Name: "the menu", From: "town", Do: Do{Add("pause", transition.WithFade(data.Fade{Out: time.Second}))}, Live: "town hud pause"},
+		})
+	}
+}
+
 func TestRules(t *testing.T) {
 	second := Wait(time.Second)
 	lantern := func(scene string, want bool) Action {

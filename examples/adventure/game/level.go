@@ -70,7 +70,7 @@ func (l *Level) OnUpdate(v *handlers.Visit, dt time.Duration) (err error) {
 	if !v.Shown() {
 		return nil
 	}
-	in := l.Input()
+	in := l.input(v)
 	if in.Menu {
 		_, err = l.scenes.Add("pause")
 		return err

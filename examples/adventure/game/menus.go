@@ -23,7 +23,7 @@ func (t *Title) OnEnter(*handlers.Context) error {
 // OnUpdate starts a new game.
 func (t *Title) OnUpdate(v *handlers.Visit, dt time.Duration) (err error) {
 	t.Age += dt
-	if t.Input().Confirm {
+	if t.input(v).Confirm {
 		clear(t.found)
 		_, err = t.scenes.Change(v.Scene.Next[0])
 	}
@@ -51,7 +51,7 @@ type Pause struct {
 
 // OnUpdate moves the selection, and acts on it.
 func (p *Pause) OnUpdate(v *handlers.Visit, _ time.Duration) (err error) {
-	switch in := p.Input(); {
+	switch in := p.input(v); {
 	case in.Confirm && p.Quit:
 		_, err = p.scenes.Change("title", transition.WithRemove("hud"))
 	case in.Confirm, in.Menu:
