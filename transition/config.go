@@ -1,7 +1,6 @@
 package transition
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -11,7 +10,6 @@ import (
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
-	"github.com/segue/segue/internal/fspath"
 )
 
 const defaultTimeout = time.Minute
@@ -87,32 +85,8 @@ func (l Loading) check() error {
 	return nil
 }
 
-func checkFade(f data.Fade) error {
-	if min(f.In, f.Out, f.MinHold) < 0 {
-		return fmt.Errorf("negative duration (In %v, Out %v, MinHold %v)", f.In, f.Out, f.MinHold)
-	}
-	return nil
-}
-
-// faults collects everything that is wrong with a declaration.
-type faults []error
-
-// add records err, if there is one, and where it is.
-func (f *faults) add(err error, where string, args ...any) {
-	if err != nil {
-		*f = append(*f, fmt.Errorf("segue: %s: %w", fmt.Sprintf(where, args...), err))
-	}
-}
-
-func (f *faults) err() error { return errors.Join(*f...) }
-
-func checkPath(path string) error {
-	_, err := fspath.Clean(path)
-	return err
-}
-
 // check records the faults of everything but the scenes and routes.
-func (cfg *Config) check(scenes *catalog, f *faults) {
+func (cfg *Config) check(scenes *graph, f *faults) {
 	f.add(checkFade(cfg.Fade), "Config.Fade")
 	f.add(cfg.Policy.check(), "Config.Policy")
 	f.add(cfg.Loading.check(), "Config.Loading")
@@ -133,8 +107,8 @@ func (cfg *Config) check(scenes *catalog, f *faults) {
 	notNegative("Tasks.Budget", cfg.Tasks.Budget < 0, cfg.Tasks.Budget)
 }
 
-// settled returns the configuration as the manager keeps it.
-func (cfg Config) settled() Config {
+// withDefaults returns the configuration as the manager keeps it.
+func (cfg Config) withDefaults() Config {
 	cfg.Scenes, cfg.Routes, cfg.Keep = nil, nil, slices.Clone(cfg.Keep)
 	if cfg.Timeout == 0 {
 		cfg.Timeout = defaultTimeout

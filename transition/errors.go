@@ -89,3 +89,11 @@ func newError(stage data.Stage, scene string, cause error) *Error {
 	}
 	return e
 }
+
+// refusal is the error of a call that starts nothing.
+func refusal(verb string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("segue: %s: %w", strings.ToLower(verb), err)
+}

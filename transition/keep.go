@@ -9,38 +9,38 @@ import (
 // keep is the loading of Config.Keep. It starts in the first Update, by which
 // time the game has registered its loaders.
 type keep struct {
-	scope  *asset.Scope
-	batch  *store.Batch
-	loaded bool
-	failed bool
+	load
+	public         *asset.Scope
+	patterns       []string
+	report         func(error)
+	loaded, failed bool
 }
 
-// Kept returns the scope that holds [Config.Keep], for asset.Get. What else is
-// loaded into it also stays until Close. It is safe from any goroutine.
-func (m *Manager) Kept() *asset.Scope { return m.keep.scope }
+func newKeep(patterns []string, cache *asset.Cache, report func(error)) *keep {
+	scope := cache.NewScope("Config.Keep")
+	return &keep{load: load{scope: *seam.Of(scope)}, public: scope, patterns: patterns, report: report}
+}
 
-// updateKeep starts the load, and notes how it ends.
-func (m *Manager) updateKeep() {
-	k := &m.keep
-	if k.loaded || k.failed {
+// update starts the load, and notes how it ends.
+func (k *keep) update() {
+	if k.over() {
 		return
 	}
-	if k.batch == nil {
-		k.batch = (*seam.Of(k.scope)).Load(store.Request{Patterns: [][]string{m.cfg.Keep}})
+	if !k.started() {
+		k.start(store.Request{Patterns: [][]string{k.patterns}})
 	}
-	switch p := k.batch.Progress(); {
-	case p.First != nil:
-		k.failed = true
-		m.cfg.Logger.Error("segue: Config.Keep failed to load", "err", p.First)
-	case p.Finished:
-		k.loaded = true
+	p, err := k.poll()
+	if k.failed, k.loaded = err != nil, err == nil && p.Finished; k.failed {
+		k.report(p.First)
 	}
 }
 
-// retryKeep gives a new request a new try, since failures are not cached.
-func (m *Manager) retryKeep() {
-	if m.keep.failed {
-		m.keep.batch, m.keep.failed = nil, false
-		m.updateKeep()
+func (k *keep) over() bool { return k.loaded || k.failed }
+
+// retry gives a new request a new try, since failures are not cached.
+func (k *keep) retry() {
+	if k.failed {
+		k.batch, k.failed = nil, false
+		k.update()
 	}
 }

@@ -1,22 +1,13 @@
 package transition
 
 import (
-	"errors"
-	"fmt"
-	"sync/atomic"
-	"time"
-
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/events"
 	"github.com/segue/segue/handlers"
-	"github.com/segue/segue/internal/bus"
-	"github.com/segue/segue/internal/corolink"
-	"github.com/segue/segue/internal/handlerlink"
 	"github.com/segue/segue/internal/managerlink"
 	"github.com/segue/segue/internal/seam"
-	"github.com/segue/segue/internal/store"
 )
 
 type port = seam.Port[managerlink.Manager]
@@ -25,83 +16,73 @@ type port = seam.Port[managerlink.Manager]
 // is safe from any goroutine or is for the game loop.
 type Manager struct {
 	port
-	cfg      Config
-	routes   routes
-	catalog  catalog
-	registry handlers.Registry
-	bus      events.Bus
-	assets   *asset.Cache
-	cache    *store.Cache // the inside of assets
-	tasks    *coro.Scheduler
-	host     corolink.Scheduler[coro.Co, coro.Group] // the inside of tasks
-
-	queue     queue
-	precaches precaches
-	serial    atomic.Uint64
-	inUse     atomic.Bool // Update or Close is running
-
-	// The rest belongs to the game loop.
-	machine     machine
-	run         *run    // the running request
-	legacy      *legacy // what a replaced one left for the next
-	steps       []Step
-	stack       stack
-	live        []*handlers.Visit
-	lastOrder   int
-	environment data.Environment
-	cover       cover
-	keep        keep
-	prefetch    prefetch
-	clock       clock
-	shutdown    shutdown
-
-	frame               uint64
-	assetSteps          int     // in this frame
-	faults              []error // for this Update to return
-	retired, busyLogged uint64
+	handlers  handlers.Registry
+	events    events.Bus
+	catalog   *catalog
+	frame     *frame
+	news      *notifier
+	assets    *assets
+	keep      *keep
+	queue     *queue
+	precaches *precaches
+	scenes    *scenes
+	machine   *machine
 }
 
 // New returns a manager with no scene live. It reports every fault in cfg, not
 // just the first. Files are not looked at until they are needed.
 func New(cfg Config) (*Manager, error) {
-	m := &Manager{cfg: cfg.settled(), machine: newMachine()}
 	var f faults
-	m.catalog.add(cfg.Scenes, &f)
-	m.routes = newRoutes(&cfg, &m.catalog, &f)
-	if cfg.check(&m.catalog, &f); len(f) > 0 {
+	declared := newGraph(cfg.Scenes, cfg.Routes, cfg.Fade, &f)
+	if cfg.check(declared, &f); len(f) > 0 {
 		return nil, f.err()
 	}
-	m.assets = asset.New(cfg.FS, cfg.Assets)
-	m.cache = *seam.Of(m.assets)
-	m.cache.Adopt(m.logger("segue: asset loader panicked"))
-	bindEnvironments(m.cache, cfg.Scenes)
-	m.keep.scope = m.assets.NewScope("Config.Keep")
-	m.tasks = coro.New(m.cfg.Tasks)
-	m.host = *seam.Of(m.tasks)
-	m.host.Adopt()
-	m.cover.report = m.logger("segue: Fade.Ease panicked")
-	link := seam.Of(m)
-	link.Scenes, link.Precaching, link.Cancel = m.catalog.all, m.precaching, m.queue.cancelOldest
+	m := &Manager{catalog: &catalog{graph: declared}}
+	m.assemble(cfg.withDefaults())
+	m.assets.bindEnvironments(cfg.Scenes)
 	return m, nil
 }
 
+// assemble makes the parts, each from those before it.
+func (m *Manager) assemble(cfg Config) {
+	link, registered, tasks := seam.Of(m), registry{seam.Of(&m.handlers)}, coro.New(cfg.Tasks)
+	m.frame = &frame{host: *seam.Of(tasks), limit: cfg.Timeout}
+	m.frame.host.Adopt()
+	m.news = &notifier{bus: seam.Of(&m.events), log: cfg.Logger}
+	m.assets = newAssets(asset.New(cfg.FS, cfg.Assets), m.frame)
+	m.assets.cache.Adopt(m.news.logger("segue: asset loader panicked"))
+	m.keep = newKeep(cfg.Keep, m.assets.public, m.news.logger("segue: Config.Keep failed to load"))
+	m.queue = &queue{board: &statusBoard{}, admission: &admission{
+		catalog: m.catalog, registry: registered, defaults: options{policy: cfg.Policy, loading: cfg.Loading}, strictNext: cfg.StrictNext,
+	}}
+	m.precaches = newPrecaches(holdLoader{m.frame, m.assets.cache, m.catalog, registered}, cfg.Prefetch, m.keep, m.news)
+	m.scenes = &scenes{frame: m.frame, assets: m.assets.public, tasks: tasks, caller: &caller{frame: m.frame, link: link}, news: m.news}
+	m.machine = newMachine(
+		scriptTools{m.frame, m.assets, registered, m.scenes, m.scenes.caller, m.queue.board, m.news},
+		runTools{m.catalog, m.queue, &cover{report: m.news.logger("segue: Fade.Ease panicked")}, m.keep, m.precaches, cfg.Fallback},
+	)
+
+	link.Scenes, link.Cancel, link.Stages = m.catalog.all, m.queue.cancelOldest, m.machine.table
+	link.Precaching = func() bool { return m.precaches.pending(m.scenes.baseScene()) }
+}
+
 // Handlers returns the registry of handlers. It is safe from any goroutine.
-func (m *Manager) Handlers() *handlers.Registry { return &m.registry }
+func (m *Manager) Handlers() *handlers.Registry { return &m.handlers }
 
 // Assets returns the cache, which the manager updates and closes. Register
 // loaders with it before the first Update. It is safe from any goroutine.
-func (m *Manager) Assets() *asset.Cache { return m.assets }
+func (m *Manager) Assets() *asset.Cache { return m.assets.public }
+
+// Kept returns the scope that holds [Config.Keep], for asset.Get. What else is
+// loaded into it also stays until Close. It is safe from any goroutine.
+func (m *Manager) Kept() *asset.Scope { return m.keep.public }
 
 // Events returns the bus to subscribe to. It is safe from any goroutine.
-func (m *Manager) Events() *events.Bus { return &m.bus }
+func (m *Manager) Events() *events.Bus { return &m.events }
 
 // Tasks returns the scheduler, which the manager updates and closes. Tasks
 // started on it outlive scenes. It is safe from any goroutine.
-func (m *Manager) Tasks() *coro.Scheduler { return m.tasks }
-
-func (m *Manager) table() *handlerlink.Registry[handlers.Handler, handlers.Hook] {
-	return seam.Of(&m.registry)
-}
+func (m *Manager) Tasks() *coro.Scheduler { return m.scenes.tasks }
 
 // Define declares more scenes, by the rules of [New]: all of them, or with any
 // fault none. They may name each other and earlier scenes. Call it on the game loop.
@@ -109,134 +90,46 @@ func (m *Manager) Define(scenes ...data.Scene) error {
 	if err := m.catalog.define(scenes); err != nil {
 		return err
 	}
-	bindEnvironments(m.cache, scenes)
+	m.assets.bindEnvironments(scenes)
 	return nil
 }
 
 // Validate reports every scene type that has no handler, every handler that is
 // registered under the name of a scene which lacks its Type, and every
 // OnMapLoaded hook for an unknown scene. Call it on the game loop, after registering.
-func (m *Manager) Validate() error {
-	var f faults
-	seen := map[data.SceneType]bool{}
-	for _, s := range m.catalog.all() {
-		if !seen[s.Type] {
-			seen[s.Type] = true
-			f.add(m.handled(s, len(f) < maxHints), "scene %q", s.Name)
-		}
-	}
-	for _, s := range m.catalog.all() {
-		if _, ok := m.table().Types.Get(data.SceneType(s.Name)); ok && s.Type == "" && !seen[data.SceneType(s.Name)] {
-			f.add(fmt.Errorf("it has no Type, so the handler registered for type %q never runs", s.Name), "scene %q", s.Name)
-		}
-	}
-	for _, name := range m.table().MapHooks.Keys() {
-		f.add(m.catalog.known(name, &f), "OnMapLoaded")
-	}
-	return f.err()
+func (m *Manager) Validate() error { return m.queue.admission.registry.validate(m.catalog) }
+
+// AddStep adds a step to the requests that start later. Call it on the game loop.
+func (m *Manager) AddStep(s Step) error { return m.machine.steps.add(s) }
+
+// Status returns the state of the transition. It is safe from any goroutine,
+// and allocates nothing.
+func (m *Manager) Status() Status { return m.queue.status() }
+
+// Current returns the name of the base scene, or "". It is "" once the old
+// scene has exited, and the target from the start of Enter. It is safe from
+// any goroutine.
+func (m *Manager) Current() string {
+	_, current := m.queue.board.get()
+	return current
 }
 
-// Update runs one frame: the transition and its assets, OnUpdate of the live
-// scenes, the tasks, and pre-caching. dt is the unscaled time since the last
-// call. Its caller is the game loop. When idle or only fading, it allocates nothing.
-//
-// It returns misuse (a re-entrant call, or [ErrClosed] after Close), a failure
-// that left no scene ([ErrNoScene], with the cause), and the errors of OnUpdate,
-// except [ErrBusy], which it logs. Other failures go to the ticket and the log.
-func (m *Manager) Update(dt time.Duration) error {
-	if !m.inUse.CompareAndSwap(false, true) {
-		return errors.New("segue: Update was called from inside Update, or from two goroutines at once")
+// WaitingOn names what holds the transition: a hook ("town.OnEnter") or a step,
+// and up to 32 assets, those in a loader's hands first. It is empty while only
+// the fade runs. Call it on the game loop.
+func (m *Manager) WaitingOn() []string {
+	if m.machine.run == nil {
+		return nil
 	}
-	defer m.inUse.Store(false)
-	if m.shutdown.done {
-		return fmt.Errorf("segue: update: %w", ErrClosed)
-	}
-	if !m.queue.isClosed() {
-		if err := m.runFrame(max(0, dt), m.play); err != nil {
-			return err
-		}
-	}
-	if m.queue.isClosed() {
-		return m.close()
-	}
-	return m.takeFaults()
+	return m.machine.run.waitingOn()
 }
 
-// EndFrame marks the end of a drawn frame. It is optional: with it, the budget
-// is per drawn frame and not per Update, and WaitEndOfFrame resumes here. Call
-// it on the game loop, after drawing.
-func (m *Manager) EndFrame() {
-	if m.shutdown.done {
-		return
-	}
-	if err := m.tasks.EndFrame(); err != nil {
-		m.faults = append(m.faults, err) // misuse, for the next Update to return
-	}
-}
+// Live returns the visits that have fully entered, bottom to top. Call it on
+// the game loop. The slice is shared, so do not change it: nothing is allocated
+// until the scenes change.
+func (m *Manager) Live() []*handlers.Visit { return m.scenes.live() }
 
-func (m *Manager) runFrame(dt time.Duration, work func(dt time.Duration)) error {
-	if err := m.host.Begin(dt); err != nil {
-		return err
-	}
-	defer m.host.End()
-	m.frame++
-	m.assetSteps = 0
-	m.clock.tick(m.host.Now())
-	m.cover.frame(dt)
-	m.cache.Frame()
-	work(dt)
-	return nil
-}
-
-// play spends the frame's budget in the order of urgency.
-func (m *Manager) play(dt time.Duration) {
-	m.updateKeep()
-	m.queue.expire()
-	m.advance()
-	for m.stepAssets() {
-		continue
-	}
-	m.updateScenes(dt)
-	m.host.RunTasks()
-	m.updatePrecaches()
-}
-
-// stepAssets takes one step of the cache's foreground work, if there is any and
-// the frame has room for it. The first of a frame always fits.
-func (m *Manager) stepAssets() bool {
-	if !m.hasRoom(m.assetSteps) || !m.cache.Step() {
-		return false
-	}
-	m.assetSteps++
-	return true
-}
-
-// stepSpare disposes of something that a pre-cache left, if the budget allows.
-func (m *Manager) stepSpare() bool {
-	m.assetSteps++
-	return m.hasRoom(m.assetSteps) && m.cache.StepBackground()
-}
-
-// hasRoom reports whether work that has taken so many steps may take another.
-// Nothing more is loaded once Close has been called.
-func (m *Manager) hasRoom(steps int) bool {
-	if m.queue.isClosed() {
-		return m.shutdown.sealed
-	}
-	return steps == 0 || steps < store.MaxSteps && m.host.Remaining() > 0
-}
-
-func (m *Manager) takeFaults() error {
-	err := errors.Join(m.faults...)
-	m.faults = nil
-	return err
-}
-
-// logger returns a function that logs errors under a message.
-func (m *Manager) logger(message string) func(error) {
-	return func(err error) { m.cfg.Logger.Error(message, "err", err) }
-}
-
-func publish[E events.Event](m *Manager, event E) {
-	bus.Publish(seam.Of(&m.bus), event, func(err error) { m.cfg.Logger.Error("segue: subscriber panicked", "err", err) })
-}
+// Environment returns the environments of the live scenes, layered property by
+// property with the top one winning. A change applies the target's in LoadMap.
+// Call it on the game loop. The result is shared: change only a Clone.
+func (m *Manager) Environment() data.Environment { return m.scenes.environment }

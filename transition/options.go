@@ -3,6 +3,7 @@ package transition
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/segue/segue/data"
@@ -60,24 +61,13 @@ func WithForce() Option { return Option{func(o *options) { o.force = true }} }
 // matches both [ErrCanceled] and the context's.
 func WithContext(ctx context.Context) Option { return Option{func(o *options) { o.ctx = ctx }} }
 
-// readOptions applies opts to the defaults, and checks the result.
-func (m *Manager) readOptions(opts []Option) (options, error) {
-	o := options{policy: m.cfg.Policy, loading: m.cfg.Loading}
-	for _, opt := range opts {
-		if opt.apply != nil {
-			opt.apply(&o)
-		}
+// contextError returns the error for a request whose context has ended, or nil.
+func (o *options) contextError() error {
+	if o.ctx == nil || o.ctx.Err() == nil {
+		return nil
 	}
-	errs := []error{o.policy.check(), o.loading.check(), o.expired()}
-	if o.fade != nil {
-		errs = append(errs, checkFade(*o.fade))
+	if cause := context.Cause(o.ctx); !errors.Is(cause, o.ctx.Err()) {
+		return fmt.Errorf("%w: %w: %w", ErrCanceled, o.ctx.Err(), cause)
 	}
-	for _, name := range o.remove {
-		_, err := m.catalog.find(name)
-		errs = append(errs, err)
-	}
-	for _, name := range o.precache {
-		errs = append(errs, m.enterable(name))
-	}
-	return o, errors.Join(errs...)
+	return fmt.Errorf("%w: %w", ErrCanceled, o.ctx.Err())
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/segue/segue/data"
-	"github.com/segue/segue/internal/seam"
+	"github.com/segue/segue/internal/scenegraph"
 	"github.com/segue/segue/internal/store"
 )
 
@@ -31,38 +31,37 @@ func (m *Manager) Plan(scene string, opts ...Option) (Plan, error) {
 }
 
 func (m *Manager) plan(scene string, opts []Option) (plan Plan, err error) {
-	req := &request{kind: data.Change, scene: scene}
-	if m.queue.isClosed() {
+	if m.frame.phase() != open {
 		return plan, ErrClosed
 	}
-	if err = m.enterable(scene); err != nil {
-		return plan, err
-	}
-	if req.options, err = m.readOptions(opts); err != nil {
-		return plan, err
-	}
-	leaving, arriving := m.stack.arrange(req, m.catalog.party(scene))
-	needs, err := m.partyNeeds(arriving, req.payload)
+	req, err := m.queue.admission.newRequest(data.Change, scene, opts)
 	if err != nil {
 		return plan, err
 	}
-	if needs.Known = m.precachedBatches(); !m.keep.loaded {
-		needs.Patterns = append(needs.Patterns, m.cfg.Keep)
+	live := m.scenes.stack.layout()
+	goal := req.goal(live, m.catalog.withClosure(scene), req.payload)
+	needs, err := m.queue.admission.registry.needs(goal.Filter(func(e scenegraph.Entry) bool { return e.Visit == 0 })...)
+	if err != nil {
+		return plan, err
 	}
-	survey := m.cache.Survey(needs)
+	if needs.Known = m.precaches.batches(); !m.keep.loaded {
+		needs.Patterns = append(needs.Patterns, m.keep.patterns)
+	}
+	survey := m.assets.cache.Survey(needs)
 	if len(survey.Faults) > 0 {
 		return plan, errors.Join(survey.Faults...)
 	}
 
 	released := map[*store.Scope]bool{}
-	for _, v := range leaving {
-		released[*seam.Of(v.Assets)] = true
+	leaving, _ := scenegraph.Diff(live, goal)
+	for _, i := range leaving {
+		released[m.scenes.stack[i].scope] = true
 	}
-	m.sweepPrecaches()
-	for _, h := range m.allHolds() {
+	m.precaches.sweep()
+	for _, h := range m.precaches.all() {
 		released[h.scope] = true
 	}
-	for _, r := range m.cache.Residents() {
+	for _, r := range m.assets.cache.Residents() {
 		_, needed := survey.Sizes[r.Path]
 		if needed || slices.ContainsFunc(r.Scopes, func(s *store.Scope) bool { return !released[s] }) {
 			plan.Keep, plan.KeepBytes = append(plan.Keep, r.Path), plan.KeepBytes+r.Bytes

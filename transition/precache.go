@@ -2,250 +2,130 @@ package transition
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/internal/store"
 )
 
-// Precache loads a scene's assets and map at low priority, with those of the
-// scenes that enter with it, and runs no hook. It is outside the queue and
-// [Status.Busy], and never delays or fails a transition. Of the options it takes
-// WithPayload, for PreloadFunc, and WithContext.
-//
-// The scene is held until the next Change has pinned its target, or until
-// [Manager.DropPrecache]. If that comes before it has loaded, the ticket gets
-// [ErrCanceled], unless the change is to this scene and takes the loads over.
-//
-// Asking for a scene that is held returns its ticket and ignores the options, so
-// drop it first to pre-cache it for another payload. It is safe from any goroutine.
-func (m *Manager) Precache(scene string, opts ...Option) (ticket *Ticket, err error) {
-	var o options
-	if err = m.enterable(scene); err == nil {
-		o, err = m.readOptions(opts)
-	}
-	if err == nil {
-		ticket, err = m.precaches.add(scene, o, m.serial.Add(1))
-	}
-	return ticket, refusal("Precache", err)
-}
-
-// DropPrecache lets go of a scene that Precache or WithPrecache holds, if one
-// does. It is safe from any goroutine.
-func (m *Manager) DropPrecache(scene string) {
-	m.precaches.dropIf(func(h *hold) bool { return h.scene == scene }, ErrCanceled)
-}
-
-// hold is a scene that is loaded, or loading, ahead of need.
-type hold struct {
-	scene  string
-	ticket *Ticket // nil for a prefetch
-	options
-	serial uint64 // guarded by the mutex of precaches
-
-	// These belong to the game loop.
-	scope  *store.Scope
-	batch  *store.Batch
-	loaded bool
-}
-
-// precaches is the list of holds that the game asked for. It is safe from any
-// goroutine, but only the game loop starts and releases them.
+// precaches loads scenes ahead of need, outside the queue: those that the game
+// asked for, and those that Config.Prefetch guesses. Apart from holds, it
+// belongs to the game loop.
 type precaches struct {
-	mu      sync.Mutex
-	holds   []*hold // replaced or appended to, never changed
-	dropped []*hold
-	closed  bool
+	holdLoader
+	holds    holds
+	prefetch prefetch
+	keep     *keep
+	news     *notifier
 
-	watch watchdog // the game loop's
+	loading []*hold // oldest first
+	watch   watchdog
 }
 
-func (p *precaches) add(scene string, o options, serial uint64) (*Ticket, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.closed {
-		return nil, ErrClosed
+func newPrecaches(loader holdLoader, prefetchBytes int64, k *keep, news *notifier) *precaches {
+	return &precaches{
+		holdLoader: loader, holds: holds{byScene: map[string]*hold{}},
+		prefetch: prefetch{holdLoader: loader, limit: prefetchBytes}, keep: k, news: news,
 	}
-	for _, h := range p.holds {
-		if h.scene == scene {
-			h.serial = max(h.serial, serial)
-			return h.ticket, nil
-		}
-	}
-	h := &hold{scene: scene, options: o, serial: serial}
-	h.ticket = newTicket(func() { p.drop(h, ErrCanceled) })
-	p.holds = append(p.holds, h)
-	return h.ticket, nil
 }
 
-func (p *precaches) list() []*hold {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.holds
-}
-
-func (p *precaches) drop(h *hold, why error) {
-	p.dropIf(func(other *hold) bool { return other == h }, why)
-}
-
-// dropIf takes holds off the list. With a reason it also answers their tickets.
-func (p *precaches) dropIf(match func(*hold) bool, why error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.holds = slices.DeleteFunc(slices.Clone(p.holds), func(h *hold) bool {
-		if !match(h) {
-			return false
-		}
-		if why != nil {
-			h.ticket.answer(newError(data.Preload, h.scene, why))
-		}
-		p.dropped = append(p.dropped, h)
-		return true
-	})
-}
-
-func (p *precaches) close() {
-	p.mu.Lock()
-	p.closed = true
-	p.mu.Unlock()
-	p.dropIf(func(*hold) bool { return true }, ErrClosed)
-}
-
-// sweepPrecaches releases the holds that have been dropped.
-func (m *Manager) sweepPrecaches() {
-	m.precaches.mu.Lock()
-	dropped := m.precaches.dropped
-	m.precaches.dropped = nil
-	m.precaches.mu.Unlock()
+// sweep takes in the new holds, and releases those that have been dropped.
+func (p *precaches) sweep() {
+	asked, dropped := p.holds.takeNews()
+	p.loading = append(p.loading, asked...)
 	for _, h := range dropped {
+		h.released = true
 		h.release()
 	}
 }
 
-func (h *hold) release() {
-	if h.scope != nil {
-		h.scope.Release()
-	}
-}
-
-func (m *Manager) startHold(h *hold, scope *store.Scope, reach store.Reach) error {
-	h.scope = scope
-	needs, err := m.partyNeeds(m.catalog.party(h.scene), h.payload)
-	if err == nil {
-		needs.Background, needs.Reach = true, reach
-		h.batch = scope.Load(needs)
-	}
-	return err
-}
-
-// updatePrecaches spends what is left of the frame on loading ahead.
-func (m *Manager) updatePrecaches() {
-	m.sweepPrecaches()
-	m.checkPrefetch()
-	m.checkPrecaches()
+// update spends what is left of the frame on loading ahead. base is the base
+// scene, if any, and busy says that a request is running.
+func (p *precaches) update(base *data.Scene, busy bool) {
+	p.sweep()
+	p.prefetch.update(base, busy)
+	p.check(busy)
 	steps := 0
-	for ; m.hasRoom(steps) && m.cache.StepBackground(); steps++ {
-		m.checkPrefetch()
+	for ; p.frame.hasRoom(steps) && p.cache.StepBackground(); steps++ {
+		p.prefetch.update(base, busy)
 	}
 	if steps > 0 {
-		m.checkPrecaches()
+		p.sweep()
+		p.check(busy)
 	}
 }
 
-// checkPrecaches starts the new holds, and answers those that have ended.
-func (m *Manager) checkPrecaches() {
+// check starts the new holds, and answers those that have ended.
+func (p *precaches) check(busy bool) {
 	var slowest *hold
 	headway := 0
-	for _, h := range m.precaches.list() {
-		if h.loaded {
+	for _, h := range p.loading {
+		if h.loaded || h.released {
 			continue
 		}
-		err := h.expired()
-		if err == nil && h.scope == nil && (m.keep.loaded || m.keep.failed) {
-			err = m.startHold(h, m.cache.NewScope("precache "+h.scene), store.All)
+		err := h.contextError()
+		if err == nil && h.scope == nil && p.keep.over() {
+			err = p.start(h, p.cache.NewScope("precache "+h.scene), store.All)
 		}
-		var p store.Progress
-		if err == nil && h.batch != nil {
-			p = h.batch.Progress()
-			err = assetFault(p.First)
+		var progress store.Progress
+		if err == nil {
+			progress, err = h.poll()
 		}
 		switch {
 		case err != nil:
-			m.failHold(h, err)
-		case p.Finished:
+			p.fail(h, err)
+		case progress.Finished:
 			h.loaded = true
 			h.ticket.answer(nil)
 		case slowest == nil:
 			slowest = h
 		}
-		headway += p.Headway
+		headway += progress.Headway
 	}
-	if err := m.watchHold(&m.precaches.watch, slowest, headway); err != nil {
-		m.failHold(slowest, err)
+	p.loading = slices.DeleteFunc(p.loading, func(h *hold) bool { return h.loaded || h.released })
+	if slowest == nil || busy { // while a transition has the workers, no headway is to be expected
+		p.watch = watchdog{}
+	} else if err := p.watch.check(p.frame, headway, slowest.batch); err != nil {
+		p.fail(slowest, err)
 	}
 }
 
-// watchHold times out a hold that hangs. While a transition has the workers, no
-// headway is to be expected.
-func (m *Manager) watchHold(w *watchdog, h *hold, headway int) error {
-	if h == nil || m.run != nil {
-		*w = watchdog{}
-		return nil
-	}
-	if w.batch = h.batch; !w.barks(m.clock.now, m.cfg.Timeout, headway) {
-		return nil
-	}
-	err := w.timeout(m.cfg.Timeout)
-	*w = watchdog{}
-	return err
+func (p *precaches) fail(h *hold, cause error) {
+	p.holds.drop(h.scene, h, cause)
+	h.released = true
+	h.release()
+	p.news.logFailure(newError(data.Preload, h.scene, cause), "Precache", h.ticket)
 }
 
-func (m *Manager) failHold(h *hold, cause error) {
-	m.logFailure(newError(data.Preload, h.scene, cause), "Precache", h.ticket)
-	m.precaches.drop(h, cause)
-	m.sweepPrecaches()
-}
+// all returns the pre-caches and the prefetches.
+func (p *precaches) all() []*hold { return append(p.holds.list(), p.prefetch.holds...) }
 
-// allHolds returns the pre-caches and the prefetches.
-func (m *Manager) allHolds() []*hold { return slices.Concat(m.precaches.list(), m.prefetch.holds) }
-
-func (m *Manager) precachedBatches() (batches []*store.Batch) {
-	for _, h := range m.allHolds() {
-		if h.batch != nil {
+// batches returns the loads whose expansions of patterns can be used again.
+func (p *precaches) batches() (batches []*store.Batch) {
+	for _, h := range p.all() {
+		if h.started() {
 			batches = append(batches, h.batch)
 		}
 	}
 	return batches
 }
 
-func (m *Manager) precaching() bool {
-	return m.prefetchPending() || slices.ContainsFunc(m.precaches.list(), func(h *hold) bool { return !h.loaded })
+// pending reports whether anything is loading ahead, or is about to.
+func (p *precaches) pending(base *data.Scene) bool {
+	return p.prefetch.pending(base) || slices.ContainsFunc(p.holds.list(), func(h *hold) bool { return !h.loaded })
 }
 
-// takePrecaches lets go of the holds that a Change has made needless, now that
-// it has pinned its target. It reports whether the target was among them.
-func (r *run) takePrecaches() (held bool) {
-	m := r.m
-	if r.req.kind != data.Change {
-		return false
-	}
-	held = slices.ContainsFunc(m.allHolds(), func(h *hold) bool { return h.scene == r.scene })
-	m.precaches.dropIf(func(h *hold) bool {
-		arrives := r.arrival.visits.find(h.scene) != nil
-		if arrives {
-			r.adopted = append(r.adopted, h.ticket)
+// handOver lets go of the holds that a Change has made needless, now that it has
+// pinned the arriving scenes, its target first. It returns the tickets that the
+// change must answer, and whether the target was held.
+func (p *precaches) handOver(arriving stack, serial uint64) (adopted []*Ticket, held bool) {
+	held = slices.ContainsFunc(p.all(), func(h *hold) bool { return h.scene == arriving[0].Scene.Name })
+	for _, v := range arriving {
+		if ticket := p.holds.drop(v.Scene.Name, nil, nil); ticket != nil {
+			adopted = append(adopted, ticket)
 		}
-		return arrives
-	}, nil)
-	m.precaches.dropIf(func(h *hold) bool { return h.serial < r.req.serial }, ErrCanceled)
-	m.dropPrefetches()
-	m.sweepPrecaches()
-	return held
-}
-
-func (r *run) answerAdopted(err *Error) {
-	for _, ticket := range r.adopted {
-		ticket.answer(err)
 	}
-	r.adopted = nil
+	p.holds.dropBefore(serial, ErrCanceled)
+	p.prefetch.dropAll()
+	p.sweep()
+	return adopted, held
 }

@@ -3,6 +3,7 @@ package transition
 import (
 	"slices"
 
+	"github.com/segue/segue/data"
 	"github.com/segue/segue/internal/store"
 )
 
@@ -10,24 +11,26 @@ import (
 // is weighed against what those before it really take. A scene that does not
 // fit, or does not load, is passed over: the change to it will tell the cause.
 type prefetch struct {
-	base    string  // the scene whose Next is being worked through
-	next    int     // how many of them have had their turn
-	holds   []*hold // only the last can be loading
-	watch   watchdog
-	started uint64 // the frame in which the last began
+	holdLoader
+	limit int64 // Config.Prefetch
+
+	base    string   // the scene whose Next is being worked through
+	todo    []string // those that have not had their turn
+	holds   []*hold  // only the last can be loading
+	started uint64   // the frame in which the last began
 }
 
-func (m *Manager) dropPrefetches() {
-	for _, h := range m.prefetch.holds {
+func (p *prefetch) dropAll() {
+	for _, h := range p.holds {
 		h.release()
 	}
-	m.prefetch = prefetch{}
+	p.base, p.todo, p.holds, p.started = "", nil, nil, 0
 }
 
 func (p *prefetch) dropLast() {
 	last := len(p.holds) - 1
 	p.holds[last].release()
-	p.holds, p.watch = slices.Delete(p.holds, last, last+1), watchdog{}
+	p.holds = slices.Delete(p.holds, last, last+1)
 }
 
 func (p *prefetch) loading() *hold {
@@ -38,41 +41,42 @@ func (p *prefetch) loading() *hold {
 }
 
 // candidates returns the scenes that have not had their turn.
-func (m *Manager) candidates() []string {
-	base := m.stack.base()
+func (p *prefetch) candidates(base *data.Scene) []string {
 	switch {
-	case m.cfg.Prefetch == 0 || base == nil:
+	case p.limit == 0 || base == nil:
 		return nil
-	case base.Scene.Name != m.prefetch.base:
-		return base.Scene.Next
+	case base.Name != p.base:
+		return base.Next
 	}
-	return base.Scene.Next[m.prefetch.next:]
+	return p.todo
 }
 
-func (m *Manager) prefetchPending() bool {
-	return m.prefetch.loading() != nil || len(m.candidates()) > 0
+func (p *prefetch) pending(base *data.Scene) bool {
+	return p.loading() != nil || len(p.candidates(base)) > 0
 }
 
-// checkPrefetch keeps the prefetches within their bytes, and starts the next.
-func (m *Manager) checkPrefetch() {
-	for m.cfg.Prefetch > 0 && !m.queue.isClosed() && m.stepPrefetch() {
+// update keeps the prefetches within their bytes, and starts the next.
+func (p *prefetch) update(base *data.Scene, busy bool) {
+	for p.limit > 0 && p.frame.phase() == open && p.step(base, busy) {
 		continue
 	}
 }
 
-// stepPrefetch makes one decision, and reports whether it changed anything.
-func (m *Manager) stepPrefetch() bool {
-	p := &m.prefetch
+// step makes one decision, and reports whether it changed anything.
+func (p *prefetch) step(base *data.Scene, busy bool) bool {
 	var progress store.Progress
+	var err error
 	h := p.loading()
 	if h != nil {
-		progress = h.batch.Progress() // before the totals, which must cover all of it
+		progress, err = h.poll() // before the totals, which must cover all of it
+		if busy {
+			h.watch = watchdog{}
+		}
 	}
-	switch totals := m.cache.Totals(); {
+	switch totals := p.cache.Totals(); {
 	case !totals.Settled:
 		return false
-	case totals.Speculative > m.cfg.Prefetch && len(p.holds) > 0,
-		h != nil && (progress.First != nil || m.watchHold(&p.watch, h, progress.Headway) != nil):
+	case totals.Speculative > p.limit && len(p.holds) > 0, h != nil && (err != nil || !busy && h.timeOut(p.frame, progress) != nil):
 		p.dropLast()
 		return true
 	case h != nil:
@@ -82,22 +86,20 @@ func (m *Manager) stepPrefetch() bool {
 		h.loaded = progress.Finished
 		return h.loaded
 	}
-	return m.run == nil && (p.started != m.frame || m.host.Remaining() > 0) && m.startPrefetch()
+	return !busy && (p.started != p.frame.number || !p.frame.spent()) && p.startNext(base)
 }
 
-func (m *Manager) startPrefetch() bool {
-	p, candidates := &m.prefetch, m.candidates()
+func (p *prefetch) startNext(base *data.Scene) bool {
+	candidates := p.candidates(base)
 	if len(candidates) == 0 {
 		return false
 	}
-	if base := m.stack.base().Scene.Name; base != p.base {
-		m.dropPrefetches()
-		p.base = base
+	if base.Name != p.base {
+		p.dropAll()
 	}
-	p.next, p.started = p.next+1, m.frame
 	h := &hold{scene: candidates[0]}
-	p.holds, p.watch = append(p.holds, h), watchdog{}
-	if m.startHold(h, m.cache.NewSpeculativeScope("prefetch "+h.scene), store.Resolve) != nil {
+	p.base, p.todo, p.holds, p.started = base.Name, candidates[1:], append(p.holds, h), p.frame.number
+	if p.start(h, p.cache.NewSpeculativeScope("prefetch "+h.scene), store.Resolve) != nil {
 		p.dropLast()
 	}
 	return true

@@ -34,6 +34,16 @@ func (p *progress) set(i int, done float64) {
 	}
 }
 
+// share is a hook's slice of its stage's progress: number i of n.
+type share struct {
+	stage data.Stage
+	i, n  int
+}
+
+func (p *progress) setShare(s share, done float64) {
+	p.set(int(s.stage), (float64(s.i)+done)/float64(s.n))
+}
+
 // complete makes the progress exactly 1, unless a failure has frozen it.
 func (p *progress) complete() {
 	if !p.frozen {

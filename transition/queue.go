@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/segue/segue/data"
 )
@@ -11,27 +12,29 @@ import (
 // maxQueued is how many requests may wait behind the first.
 const maxQueued = 64
 
-// queue is where the game loop and other goroutines meet. It holds the
-// unfinished requests and what the loop shows of itself.
+// queue holds the unfinished requests. It is where the game loop and other
+// goroutines meet.
 type queue struct {
-	mu      sync.Mutex
-	pending []*request // oldest first; the started ones lead
-	closed  bool
+	admission *admission
+	board     *statusBoard
+	serial    atomic.Uint64 // orders requests and pre-caches
 
-	status   Status
-	current  string
+	mu       sync.Mutex
+	pending  []*request // oldest first; the started ones lead
+	closed   bool
 	origin   string   // the base scene when the last request ended
 	additive []string // and the scenes above it
 }
 
-func (q *queue) submit(r *request, admit func(*request, outlook) error) (*Ticket, error) {
+func (q *queue) submit(r *request) (*Ticket, error) {
+	r.serial = q.serial.Add(1)
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.closed {
 		return nil, ErrClosed
 	}
 	n := len(q.pending)
-	if n > 0 && q.pending[n-1].absorbs(r) {
+	if n > 0 && q.pending[n-1].canJoin(r) {
 		return q.pending[n-1].ticket, nil
 	}
 	if n > 0 && r.policy == Reject {
@@ -40,38 +43,20 @@ func (q *queue) submit(r *request, admit func(*request, outlook) error) (*Ticket
 	if n > maxQueued && r.policy == Queue {
 		return nil, fmt.Errorf("%w, and %d more wait", ErrBusy, maxQueued)
 	}
-	if err := admit(r, q.outlook(r.policy)); err != nil {
+	if err := q.admission.admit(r, q.expectedStack(r.policy)); err != nil {
 		return nil, err
 	}
 	if r.policy == Replace && n > 0 {
 		q.stopAll(fmt.Errorf("%w: replaced by %v %q", ErrCanceled, r.kind, r.scene))
 	}
 	r.ticket = newTicket(func() { q.cancel(r) })
-	r.ticket.queue = q
+	r.ticket.line = mainLine
 	q.pending = append(q.pending, r)
 	return r.ticket, nil
 }
 
-// absorbs reports whether a new request joins r. Nothing joins one that is
-// bound to fail, or a retry would be lost with it.
-func (r *request) absorbs(later *request) bool {
-	return r.kind == later.kind && r.scene == later.scene &&
-		!r.doomed() && (!r.entering || !later.hasPayload)
-}
-
-func (r *request) doomed() bool { return r.stop != nil || r.failing || r.expired() != nil }
-
-// outlook is the scenes that a request finds, or is expected to.
-type outlook struct {
-	base     string // "" if there is none, or only time can tell
-	additive []string
-	// ahead are the requests that may change that. With any, the request is
-	// checked again when it starts.
-	ahead []*request
-}
-
-func (q *queue) outlook(p Policy) outlook {
-	o := outlook{q.origin, q.additive, q.pending}
+func (q *queue) expectedStack(p Policy) expectedStack {
+	o := expectedStack{q.origin, q.additive, q.pending}
 	for _, r := range q.pending {
 		switch {
 		case p == Replace && !r.entering:
@@ -82,18 +67,6 @@ func (q *queue) outlook(p Policy) outlook {
 		}
 	}
 	return o
-}
-
-// stopWith answers a waiting request at once, and marks a started one for the loop.
-// It reports whether the request is over.
-func (r *request) stopWith(why error) (over bool) {
-	if r.stop == nil {
-		r.stop = why
-	}
-	if !r.started {
-		r.ticket.answer(newError(data.Idle, r.scene, why))
-	}
-	return !r.started
 }
 
 func (q *queue) stopAll(why error) {
@@ -125,7 +98,7 @@ func (q *queue) expire() {
 		if r.stop != nil {
 			return false
 		}
-		err := r.expired()
+		err := r.contextError()
 		return err != nil && r.stopWith(err)
 	})
 }
@@ -140,12 +113,6 @@ func (q *queue) close() {
 		q.stopAll(ErrClosed)
 		q.pending = append(q.pending, &request{kind: data.Close, ticket: newTicket(nil), options: options{force: true}})
 	}
-}
-
-func (q *queue) isClosed() bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return q.closed
 }
 
 // start returns the request to run next, or nil.
@@ -184,8 +151,6 @@ func (q *queue) claimSuccessor() bool {
 	return next.started
 }
 
-func (r *request) replacesBase() bool { return r.kind == data.Change || r.kind == data.Reload }
-
 // changeWaits reports whether a Change is queued behind the running request.
 func (q *queue) changeWaits() bool {
 	q.mu.Lock()
@@ -199,8 +164,32 @@ func (q *queue) retire(err *Error, base string, additive []string) {
 	defer q.mu.Unlock()
 	r := q.pending[0]
 	q.pending = slices.Delete(q.pending, 0, 1)
-	q.status.Busy, q.origin, q.additive = false, base, additive
+	q.origin, q.additive = base, additive
+	status, _ := q.board.get()
+	status.Busy = false
+	q.board.set(status)
 	r.ticket.answer(err)
+}
+
+// status returns that of the running request, or else of the one that is next.
+func (q *queue) status() Status {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	last, _ := q.board.get()
+	if last.Busy || len(q.pending) == 0 {
+		return last
+	}
+	next := q.pending[0]
+	s := Status{Busy: true, Kind: next.kind, From: q.origin, To: next.scene, Cover: last.Cover, Style: last.Style}
+	switch next.kind {
+	case data.Reload:
+		s.To = s.From
+	case data.Add:
+		s.From = ""
+	case data.Remove:
+		s.From, s.To = next.scene, ""
+	}
+	return s
 }
 
 // mark changes guarded fields from the game loop.

@@ -1,20 +1,16 @@
 package transition
 
 import (
-	"context"
 	"errors"
-	"log/slog"
 	"slices"
 
 	"github.com/segue/segue/data"
-	"github.com/segue/segue/internal/seam"
-	"github.com/segue/segue/internal/stages"
+	"github.com/segue/segue/internal/scenegraph"
 )
 
 // recovery is how far a failed request has got on its way back.
 type recovery struct {
-	begun    bool
-	restored bool // the previous scenes have had their try
+	begun    bool // the previous scenes have had their try
 	fellBack bool // so has Config.Fallback
 	left     bool // a change ran its recovery to the end
 }
@@ -26,115 +22,85 @@ func (r *run) interruption() error {
 	if r.call != nil && (r.call.shielded || r.call.task.Finished()) {
 		return nil
 	}
-	err := r.m.queue.stopped(r.req)
+	err := r.queue.stopped(r.req)
 	if decided := r.committed || r.stage == data.Recover || r.stage == data.FadeOut; decided && !errors.Is(err, ErrClosed) {
 		return nil
 	}
 	return err
 }
 
-// report logs a failure and puts it on the ticket, without changing course.
-func (r *run) report(cause error) {
-	err := newError(r.stage, r.scene, cause)
-	r.m.logFailure(err, r.req.kind.String(), r.req.ticket)
-	if failed := seam.Of(r.m).Failed; failed != nil {
-		failed(r.stage)
-	}
-	if r.err != nil {
-		first := *r.err
-		first.Err = errors.Join(first.Err, err)
-		err = &first
-	}
-	r.err = err
-}
-
-func (m *Manager) logFailure(err *Error, kind string, ticket *Ticket) {
-	level, message := slog.LevelError, "segue: request failed"
-	if errors.Is(err, ErrCanceled) || errors.Is(err, ErrClosed) {
-		level, message = slog.LevelInfo, "segue: request called off"
-	}
-	m.cfg.Logger.Log(context.Background(), level, message, "kind", kind, "id", ticket.id, "err", err)
-}
-
 // fail is the one way out for an error, a panic, a timeout and a cancel.
-func (r *run) fail(cause error) {
-	m := r.m
+func (r *run) fail(cause error) outcome {
 	r.progress.frozen = true
-	m.queue.mark(func() { r.req.failing = true })
+	r.queue.mark(func() { r.req.failing = true })
 	r.report(cause)
 	if r.data.Cause == nil {
 		r.data.Cause = r.err
 	}
 	// Should the game's code leave by runtime.Goexit from here on, the failure stands.
-	r.ops, r.watch = []op{func() (bool, error) { return false, cause }}, watchdog{}
+	r.ops, r.waiting = []op{func() (bool, error) { return false, cause }}, nil
 	r.stopCall()
 	r.answerAdopted(r.err)
-	if r.arrival != nil {
-		r.arrival.abandon()
+	if a := r.arrival; a != nil {
+		r.arrival = nil
+		a.abandon()
 	}
-	m.cache.WriteOff()
+	r.assets.cache.WriteOff()
 
 	switch {
 	case r.stage == data.FadeOut: // only Close gets here
-		r.move(stages.Next)
-	case r.stage == data.Recover && !m.queue.isClosed():
+		return stageDone
+	case r.stage == data.Recover && r.frame.phase() == open:
 		r.ops = r.recover()
-	case m.queue.claimSuccessor():
-		m.legacy = &r.legacy
-		r.move(stages.Yield)
-	case r.stage == data.FadeIn && slices.Equal(m.stack, r.previous) && !r.needsFallback():
+		return goesOn
+	case r.queue.claimSuccessor():
+		return yields
+	case r.stage == data.FadeIn && slices.Equal(r.scenes.stack, r.previous) && !r.needsFallback():
 		r.recovery.left = r.req.replacesBase()
+		r.applyEnvironment()
 		r.releaseSpent()
-		r.settle()
-		r.move(stages.Lift)
-	default:
-		r.move(stages.Fail)
+		r.wake()
+		r.scenes.deliverResults(r.report)
+		return lifts
 	}
+	return fails
+}
+
+// recover returns the ops of one attempt to get back. If it fails, fail asks for the next.
+func (r *run) recover() []op {
+	goal := r.previous.layout()
+	if base := r.previous.base(); r.recovery.begun && base != nil && base.live {
+		goal = r.scenes.stack.layout() // the base never left, so keep what did come back above it
+	} else if r.recovery.begun {
+		goal = r.previous.filter(func(v *visit) bool { return v.live }).layout()
+	}
+	r.recovery.begun = true
+	return r.recoverTo(goal)
+}
+
+// recoverTo returns the ops that reach a layout, as the stages of a change do.
+func (r *run) recoverTo(goal scenegraph.Layout) []op {
+	r.pursue(goal, AfterUnload)
+	ops := r.exitAll(r.diff.leaving, true)
+	if a := r.arrival; a != nil {
+		ops = slices.Concat(ops, []op{r.pin, a.resolve}, r.makeRoom(), a.loadMap(r.applyEnvironment), r.enterGoal(func() {}))
+	}
+	return append(ops, do(func() { r.ops = append(r.ops, r.endRecovery()...) }))
+}
+
+// endRecovery returns the ops that enter the fallback, if it is needed, or else the last ones.
+func (r *run) endRecovery() []op {
+	if r.needsFallback() {
+		r.recovery.fellBack = true
+		return r.recoverTo(r.scenes.stack.layout().Change(r.catalog.withClosure(r.fallback), nil))
+	}
+	return slices.Concat(r.makeRoom(), []op{do(func() { r.recovery.left = r.req.replacesBase() })}, r.resumeScenes())
 }
 
 func (r *run) needsFallback() bool {
-	return r.req.replacesBase() && r.m.cfg.Fallback != "" && !r.recovery.fellBack && r.m.stack.stranded()
+	return r.req.replacesBase() && r.fallback != "" && !r.recovery.fellBack && r.scenes.stack.layout().Stranded()
 }
 
-// recover returns the ops of one attempt: exit whatever does not belong, then
-// bring scenes in. If the attempt fails, fail asks for the next.
-func (r *run) recover() []op {
-	strangers := r.m.stack.filter(func(v *visit) bool { return !slices.Contains(r.previous, v) })
-	if base := r.previous.base(); r.recovery.begun && base != nil && base.live {
-		strangers = nil // the base never left, so keep what did come back above it
-	}
-	r.recovery.begun = true
-	return append(r.exitAll(strangers, true), do(r.bringBack))
-}
-
-// bringBack appends the ops that enter the previous scenes afresh or, failing
-// that, the fallback; or else those that end the recovery.
-func (r *run) bringBack() {
-	m := r.m
-	var visits stack
-	if !r.recovery.restored {
-		r.recovery.restored = true
-		for _, old := range r.previous {
-			if !old.live {
-				visits = append(visits, m.newVisit(old.Scene, old.Payload, old.order))
-			}
-		}
-	}
-	if len(visits) == 0 && r.needsFallback() {
-		r.recovery.fellBack = true
-		leaving, arriving := m.stack.arrange(&request{kind: data.Change}, m.catalog.party(m.cfg.Fallback))
-		r.ops = append(r.ops, r.exitAll(leaving, true)...)
-		visits = m.newVisits(arriving, nil, true)
-	}
-	release := []op{do(r.releaseSpent), func() (bool, error) { return drained(m.drain()), nil }}
-	if len(visits) == 0 {
-		r.ops = slices.Concat(r.ops, release, []op{do(func() {
-			r.recovery.left = r.req.replacesBase()
-			r.settle()
-		})})
-		return
-	}
-	a := &arrival{run: r, visits: visits}
-	r.arrival = a
-	r.ops = slices.Concat(r.ops, []op{a.pin, a.resolve}, release, a.loadMap(), a.enter(), []op{do(r.bringBack)})
+func (r *run) makeRoom() []op {
+	return []op{do(r.applyEnvironment), do(r.releaseSpent), func() (bool, error) { return drained(r.assets.drain()), nil }}
 }

@@ -14,14 +14,14 @@ type ends struct{ from, to string }
 // routes finds the fade for a change. It does not change once made.
 type routes map[ends]data.Fade
 
-func newRoutes(cfg *Config, scenes *catalog, f *faults) routes {
+func newRoutes(declared []data.Route, otherwise data.Fade, known func(scene string) error, f *faults) routes {
 	r := routes{}
-	for _, route := range cfg.Routes {
+	for _, route := range declared {
 		key := ends{cmp.Or(route.From, anyScene), cmp.Or(route.To, anyScene)}
 		fault := func(err error) { f.add(err, "route from %q to %q", key.from, key.to) }
 		for _, name := range []string{key.from, key.to} {
 			if name != anyScene {
-				fault(scenes.known(name, f))
+				fault(known(name))
 			}
 		}
 		if _, taken := r[key]; taken {
@@ -31,7 +31,7 @@ func newRoutes(cfg *Config, scenes *catalog, f *faults) routes {
 		r[key] = route.Fade
 	}
 	if _, ok := r[ends{anyScene, anyScene}]; !ok {
-		r[ends{anyScene, anyScene}] = cfg.Fade
+		r[ends{anyScene, anyScene}] = otherwise
 	}
 	return r
 }

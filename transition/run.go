@@ -1,211 +1,244 @@
 package transition
 
 import (
-	"reflect"
+	"fmt"
 
-	"github.com/segue/segue/asset"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/events"
-	"github.com/segue/segue/internal/stages"
+	"github.com/segue/segue/internal/scenegraph"
+	"github.com/segue/segue/internal/store"
 )
 
-// maxStarts bounds the requests that start in one frame, where scenes redirect
-// in a long chain and the clock is too coarse to stop them.
-const maxStarts = 8
-
-// op is one piece of a stage. It is called once a frame until it is done or fails.
-type op func() (done bool, err error)
-
-// do makes an op of something that neither waits nor fails.
-func do(f func()) op {
-	return func() (bool, error) { f(); return true, nil }
+// runTools is what a request needs besides the tools of its script.
+type runTools struct {
+	catalog   *catalog
+	queue     *queue
+	cover     *cover
+	keep      *keep
+	precaches *precaches
+	fallback  string // Config.Fallback
 }
 
 // run is a request on its way through the machine.
 type run struct {
-	m     *Manager
-	req   *request
-	data  *data.SceneChangeData
-	scene string // the one that the request names
-	route route
-	steps []Step
+	script
+	runTools
+	req     *request
+	steps   []Step
+	covered bool // the cover rises
 
-	stage data.Stage
-	ops   []op // what is left of the stage
-	call  *call
-	watch watchdog
+	previous stack    // the scenes to fall back on
+	diff     diff     // the way to its goal, or to that of its recovery
+	arrival  *arrival // until those visits have entered
 
-	legacy
-	leaving stack
-	arrival *arrival
-
-	progress          progress
-	unloads, preloads data.Count
-	shown             Status // as last published
+	unloads data.Count
+	shown   Status // as last published
 
 	refused   error // why it cannot run at all
-	launched  bool  // so Idle is its end, not its start
 	committed bool  // the change has happened, and nothing undoes it
 	recovery  recovery
-	err       *Error
-	adopted   []*Ticket // of half-finished pre-caches that it took over
 }
 
-// legacy is what a replacing request inherits.
-type legacy struct {
-	previous stack          // the scenes to fall back on
-	spent    []*asset.Scope // of ended visits; held until what is needed next is pinned
+// handover is what a replacing request inherits.
+type handover struct {
+	previous stack
+	spent    []*store.Scope
 }
 
-// route is the part of the stage table that a request passes through.
-type route struct {
-	framed  bool // by FadeIn and FadeOut
-	covered bool // and the cover rises
-	exits   bool // Exit and Unload
-	enters  bool // Preload, LoadMap and Enter
-}
+// outcome is what a run tells the machine after a step.
+type outcome uint8
 
-func (p route) has(s data.Stage) bool {
-	switch s {
-	case data.Exit, data.Unload:
-		return p.exits
-	case data.Preload, data.LoadMap, data.Enter:
-		return p.enters
+const (
+	waits     outcome = iota // for the next frame
+	goesOn                   // there is more to do in this stage
+	stageDone                // on to the next stage of its sequence
+	fails                    // the scenes need recovery
+	lifts                    // it failed, and the scenes are untouched
+	yields                   // it failed, and another request takes over
+)
+
+func newRun(s scriptTools, t runTools, req *request, from handover) *run {
+	r := &run{runTools: t, req: req, previous: from.previous, script: script{
+		scriptTools: s, ticket: req.ticket, scene: req.scene, spent: from.spent,
+		data: &data.SceneChangeData{ID: req.ticket.ID(), Kind: req.kind, Payload: req.payload},
+	}}
+	if r.describe(); r.refused == nil {
+		r.pursue(req.goal(r.scenes.stack.layout(), r.catalog.withClosure(r.data.To.Name), r.data.Payload), req.loading)
+		r.scenes.suspend(r.diff)
+		r.chooseFade()
 	}
-	return p.framed
+	return r
 }
 
-// after returns the move at the end of a stage.
-func (p route) after(s data.Stage) stages.Move {
-	switch {
-	case s == data.Idle && !p.framed && p.exits, s == data.Unload && !p.enters && p.framed:
-		return stages.Remove
-	case s == data.Idle && !p.framed, s == data.FadeIn && !p.exits:
-		return stages.Add
-	case s == data.Unload && !p.enters, (s == data.Enter || s == data.Recover) && !p.framed:
-		return stages.Done
+// origin returns the live scenes or, if they have no base, those to fall back on.
+func (r *run) origin() stack {
+	if r.scenes.stack.base() == nil {
+		return r.previous
 	}
-	return stages.Next
+	return r.scenes.stack
 }
 
-// advance carries the requests as far as this frame allows.
-func (m *Manager) advance() {
-	for starts := 0; ; {
-		switch {
-		case m.run != nil:
-			if !m.run.step() {
-				return
-			}
-		case starts >= maxStarts || starts > 0 && m.legacy == nil && m.host.Remaining() <= 0:
-			return
-		case m.queue.isClosed() && !m.shutdown.sealed:
-			return // Close takes it from here
-		default:
-			req := m.queue.start()
-			if req == nil {
-				return
-			}
-			starts++
-			m.begin(req)
+// describe fills in the data, and checks the request against the scenes it finds.
+func (r *run) describe() {
+	req, origin := r.req, r.origin()
+	if base := origin.base(); base != nil && req.kind != data.Add {
+		r.data.From = base.Scene
+		if req.kind == data.Reload && !req.hasPayload {
+			r.data.Payload = base.Payload
 		}
 	}
+	switch req.kind {
+	case data.Change, data.Add:
+		r.data.To = r.catalog.scene(req.scene)
+	case data.Remove:
+		r.data.From = r.catalog.scene(req.scene)
+	case data.Reload:
+		r.data.To, r.scene = r.data.From, r.data.From.Name
+	case data.Close:
+		r.scene = r.data.From.Name
+	}
+	base, additive := origin.names()
+	r.refused = r.queue.admission.admit(req, expectedStack{base: base, additive: additive})
 }
 
-// step runs one op, or ends the stage. It reports whether there is more to do
-// in this frame.
-func (r *run) step() bool {
-	if r.stage == data.Idle {
-		if r.launched {
-			r.finish()
-		} else {
-			r.launch()
-		}
-		return true
+// pursue makes a layout the goal.
+func (r *run) pursue(goal scenegraph.Layout, loading Loading) {
+	if r.diff = r.scenes.diff(goal); len(r.diff.arriving) > 0 {
+		r.arrival = &arrival{script: &r.script, visits: r.diff.arriving, loading: loading}
 	}
-	if err := r.interruption(); err != nil {
-		r.fail(err)
-		return true
-	}
-	if len(r.ops) == 0 {
-		r.progress.set(int(r.stage), 1)
-		r.show()
-		r.move(r.route.after(r.stage))
-		return true
-	}
-	done, err := r.ops[0]()
+}
+
+func (r *run) exits() bool  { return len(r.diff.leaving) > 0 || r.req.replacesBase() }
+func (r *run) enters() bool { return len(r.diff.arriving) > 0 }
+
+func (r *run) chooseFade() {
 	switch {
-	case err != nil:
-		r.show()
-		r.fail(err)
-		return true
-	case done:
-		r.ops, r.watch = r.ops[1:], watchdog{}
+	case !r.exits() && !r.enters():
+	case r.req.fade != nil:
+		r.cover.fade, r.covered = *r.req.fade, true
+	case r.req.replacesBase():
+		r.cover.fade, r.covered = r.catalog.fade(r.data.From.Name, r.data.To.Name), true
 	}
+}
+
+// start announces the request.
+func (r *run) start() {
+	r.keep.retry()
+	r.shown = Status{Busy: true, Kind: r.req.kind, From: r.data.From.Name, To: r.data.To.Name, Style: r.cover.fade.Style}
 	r.show()
-	return done
+	publish(r.news, events.Started{Data: r.data, Scene: r.scene})
 }
 
-// move takes an edge of the stage table.
-func (r *run) move(move stages.Move) {
-	r.stage, r.ops, r.watch = r.m.machine.move(move), nil, watchdog{}
-	switch r.stage {
-	case data.Idle:
-		return
-	case data.Enter:
-		r.m.queue.mark(func() { r.req.entering = true })
-		r.announce(r.arrival.visits[0])
-	case data.FadeOut:
-		r.progress.complete()
+// skip ends a request that passes through no stage.
+func (r *run) skip() {
+	if r.refused != nil {
+		r.report(r.refused)
+	} else {
+		r.commit() // there is nothing to do
 	}
-	r.ops = append(r.program(), r.stepsAfter(r.stage)...)
-	moved := r.sync()
-	publish(r.m, events.StageEntered{Data: r.data, Stage: r.stage, Scene: r.scene, Progress: r.progress.value})
+}
+
+// begin starts the stage that the machine has entered.
+func (r *run) begin(stage data.Stage, work func(*run) []op) {
+	if r.stage, r.ops, r.waiting = stage, nil, nil; stage == data.Idle {
+		return
+	}
+	r.ops = append(work(r), r.stepsAfter(stage)...)
+	moved := r.updateStatus()
+	publish(r.news, events.StageEntered{Data: r.data, Stage: stage, Scene: r.scene, Progress: r.progress.value})
 	if moved {
 		r.publishProgress()
 	}
 }
 
+// step runs one op of the stage.
+func (r *run) step() outcome {
+	if err := r.interruption(); err != nil {
+		return r.fail(err)
+	}
+	if len(r.ops) == 0 {
+		r.progress.set(int(r.stage), 1)
+		r.show()
+		return stageDone
+	}
+	done, err := r.ops[0]()
+	if done && err == nil {
+		r.ops = r.ops[1:]
+	}
+	switch r.show(); {
+	case err != nil:
+		return r.fail(err)
+	case done:
+		return goesOn
+	}
+	return waits
+}
+
+// commit makes the goal final.
+func (r *run) commit() { r.committed = true }
+
+// finish retires the request, and only then returns the event that says so.
+// replaced says that another request inherits its scenes and assets.
+func (r *run) finish(replaced bool) events.Finished {
+	origin := r.scenes.stack
+	if r.applyEnvironment(); replaced {
+		origin = r.origin()
+	} else {
+		r.releaseSpent()
+	}
+	if r.committed {
+		r.progress.complete()
+		if r.err != nil {
+			err := *r.err
+			err.Committed, r.err = true, &err
+		}
+		for _, scene := range r.req.precache {
+			_, _ = r.precaches.holds.add(scene, options{}, r.req.serial) // fails only once closed
+		}
+	}
+	r.markShown()
+	r.show()
+	if r.req.kind == data.Close && r.err != nil {
+		r.news.returnLater(r.err)
+	} else if r.recovery.left && r.scenes.stack.layout().Stranded() && !r.queue.changeWaits() {
+		r.news.returnLater(fmt.Errorf("%w; %w", r.err, ErrNoScene))
+	}
+	r.scenes.busyLogged = false
+	base, additive := origin.names()
+	r.queue.retire(r.err, base, additive)
+	_, current := r.board.get()
+	return events.Finished{Data: r.data, Scene: current, Err: r.ticket.Err()}
+}
+
+func (r *run) markShown() {
+	if r.req.kind == data.Close {
+		r.cover.value = 0
+	}
+	if r.cover.value == 0 {
+		r.scenes.markShown()
+	}
+}
+
 // show brings the data and the status up to date, and tells of any progress.
 func (r *run) show() {
-	if r.sync() {
+	if r.updateStatus() {
 		r.publishProgress()
 	}
 }
 
-func (r *run) sync() (progressed bool) {
+func (r *run) updateStatus() (progressed bool) {
 	d, old := r.data, r.shown
 	d.Stage, d.Progress, d.Unloads, d.Preloads = r.stage, r.progress.value, r.unloads, r.preloads
 	s := old
-	s.Stage, s.Progress, s.Unloads, s.Preloads, s.Cover = d.Stage, d.Progress, d.Unloads, d.Preloads, r.m.cover.value
+	s.Stage, s.Progress, s.Unloads, s.Preloads, s.Cover = d.Stage, d.Progress, d.Unloads, d.Preloads, r.cover.value
 	r.shown = s
-	r.m.queue.mark(func() { r.m.queue.status = s })
+	r.board.set(s)
 	return s.Progress != old.Progress || s.Unloads != old.Unloads || s.Preloads != old.Preloads
 }
 
 func (r *run) publishProgress() {
 	s := r.shown
-	publish(r.m, events.Progressed{
+	publish(r.news, events.Progressed{
 		Data: r.data, Stage: s.Stage, Scene: r.scene, Progress: s.Progress, Unloads: s.Unloads, Preloads: s.Preloads,
 	})
-}
-
-// relight works the environment out again, and announces a change.
-func (r *run) relight() {
-	visits := r.m.stack
-	if r.arrival != nil {
-		visits = visits.with(r.arrival.pending()...)
-	}
-	if env := visits.environment(); !reflect.DeepEqual(env, r.m.environment) {
-		r.m.environment = env
-		publish(r.m, events.EnvironmentChanged{Data: r.data, Environment: env})
-	}
-}
-
-// releaseSpent lets go of the assets of the visits that have ended.
-func (r *run) releaseSpent() {
-	r.relight() // first, so that nobody is left drawing a disposed skybox
-	for _, scope := range r.spent {
-		scope.Release()
-	}
-	r.spent = nil
 }

@@ -1,67 +1,36 @@
 package transition
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/segue/segue/data"
-	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/scenegraph"
 )
 
-// visit is the manager's record of one stay in a scene.
-type visit struct {
-	handlers.Visit
-	order int // its place in the stack, which recovery keeps; 0 for the base
-
-	environment *data.Environment // from LoadMap on
-	live        bool
-	leaving     bool // gets no OnUpdate
-	exiting     bool // its OnExit runs, and may need its tasks
-	suspended   bool // stays paused until the running request is decided
-	paused      bool
-	awake       uint64 // the frame in which it entered or resumed
-	results     []result
-}
-
-// result is news of a modal that left, kept until the scene is not paused.
-type result struct {
-	from  string
-	value any
-}
-
-func (v *visit) isBase() bool  { return v.order == 0 }
-func (v *visit) isModal() bool { return v.Scene.Modal && !v.isBase() }
-
-// survives reports whether the visit outlasts a change of the base scene.
-func (v *visit) survives() bool { return v.Scene.Persistent && !v.isBase() }
-
-func byOrder(a, b *visit) int { return cmp.Compare(a.order, b.order) }
-
-// stack is some visits, bottom to top. It is replaced and never changed, so a
-// copy is a snapshot.
+// stack is some visits, bottom to top.
 type stack []*visit
-
-func (s stack) with(visits ...*visit) stack {
-	s = slices.Concat(s, visits)
-	slices.SortStableFunc(s, byOrder)
-	return s
-}
 
 func (s stack) filter(keep func(*visit) bool) stack {
 	return slices.DeleteFunc(slices.Clone(s), func(v *visit) bool { return !keep(v) })
 }
 
-func (s stack) find(scene string) *visit {
-	for _, v := range s {
-		if v.Scene.Name == scene {
-			return v
-		}
+func (s stack) layout() scenegraph.Layout {
+	layout := make(scenegraph.Layout, len(s))
+	for i, v := range s {
+		layout[i] = v.entry()
 	}
-	return nil
+	return layout
+}
+
+// search returns the place of the first visit whose order is not below the given one.
+func (s stack) search(order int) int {
+	i, _ := slices.BinarySearchFunc(s, order, func(v *visit, order int) int { return v.order - order })
+	return i
 }
 
 func (s stack) base() *visit {
-	if len(s) > 0 && s[0].isBase() {
+	if len(s) > 0 && s[0].base {
 		return s[0]
 	}
 	return nil
@@ -70,7 +39,7 @@ func (s stack) base() *visit {
 // names returns the base scene's name, or "", and those of the others.
 func (s stack) names() (base string, additive []string) {
 	for _, v := range s {
-		if v.isBase() {
+		if v.base {
 			base = v.Scene.Name
 		} else {
 			additive = append(additive, v.Scene.Name)
@@ -79,49 +48,34 @@ func (s stack) names() (base string, additive []string) {
 	return base, additive
 }
 
-// ceiling is the order of the top modal, below which everything is paused.
-func (s stack) ceiling() int {
-	for _, v := range slices.Backward(s) {
+// topModal returns the place of the modal below which everything is paused, or -1.
+func (s stack) topModal() int {
+	for i, v := range slices.Backward(s) {
 		if v.isModal() {
-			return v.order
+			return i
 		}
 	}
-	return 0
+	return -1
 }
 
-// stranded reports whether nothing is left to play: no scene, or only a HUD.
-func (s stack) stranded() bool {
-	return !slices.ContainsFunc(s, func(v *visit) bool { return !v.survives() })
-}
-
+// environment layers the visits' environments, copying each named value at most twice.
 func (s stack) environment() (env data.Environment) {
+	var values map[string]any
+	shared := true
 	for _, v := range s {
-		if v.environment != nil {
-			env = v.environment.Over(env)
+		if v.environment == nil {
+			continue
+		}
+		env.Values = nil
+		if env = v.environment.Over(env); len(values) == 0 {
+			values = env.Values
+		} else if len(env.Values) > 0 {
+			if shared {
+				values, shared = maps.Clone(values), false
+			}
+			maps.Copy(values, env.Values)
 		}
 	}
+	env.Values = values
 	return env
-}
-
-// arrange works out what a request does to the stack: who leaves, and which of
-// party, the named scene and those that enter with it, arrive.
-func (s stack) arrange(r *request, party []data.Scene) (leaving stack, arriving []data.Scene) {
-	leaving = s.filter(func(v *visit) bool {
-		switch named := len(party) > 0 && v.Scene.Name == party[0].Name; {
-		case r.kind == data.Close || slices.Contains(r.remove, v.Scene.Name):
-			return true
-		case r.replacesBase():
-			return !v.survives() || named
-		default:
-			return r.kind == data.Remove && v.Scene.Name == r.scene
-		}
-	})
-	for i, scene := range party {
-		if v := s.find(scene.Name); v == nil || slices.Contains(leaving, v) {
-			arriving = append(arriving, scene)
-		} else if i == 0 {
-			break // adding a live scene does nothing
-		}
-	}
-	return leaving, arriving
 }

@@ -1,119 +1,38 @@
 package transition
 
 import (
-	"slices"
+	"fmt"
 
+	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/events"
+	"github.com/segue/segue/internal/corolink"
 )
 
-// program returns the ops of the stage that has just begun.
-func (r *run) program() []op {
-	switch r.stage {
-	case data.FadeIn:
-		return r.fadeIn()
-	case data.Exit:
-		return r.exit()
-	case data.Unload:
-		return r.unload()
-	case data.Preload:
-		return r.preload()
-	case data.LoadMap:
-		return r.arrival.loadMap()
-	case data.Enter:
-		return append(r.arrival.enter(), do(r.settle))
-	case data.FadeOut:
-		return r.fadeOut()
-	default:
-		return r.recover()
-	}
-}
-
 // fadeIn raises the cover while workers resolve the target.
-func (r *run) fadeIn() []op {
+func (r *run) fadeIn() (ops []op) {
 	if r.refused != nil {
 		return []op{func() (bool, error) { return false, r.refused }}
 	}
-	var ops []op
-	resolve := do(func() {})
 	if a := r.arrival; a != nil {
-		resolve, ops = a.resolve, append(ops, a.pin)
-		if r.req.loading == BeforeFade {
-			ops = append(ops, a.resolve, a.build)
+		if ops = append(ops, r.pin); a.loading == BeforeFade {
+			ops = append(ops, r.resolve, a.build)
 		}
 	}
-	return append(ops, do(r.dismiss), do(r.m.cover.beginRising), func() (bool, error) {
+	return append(ops, do(r.stopUpdates), do(r.cover.beginRising), func() (bool, error) {
 		risen := 1.0
-		if r.route.covered {
-			risen = r.m.cover.move()
+		if r.covered {
+			risen = r.cover.move()
 		}
 		r.progress.set(int(data.FadeIn), risen)
-		resolved, err := resolve()
-		return resolved && risen == 1, err
+		known, err := r.resolve()
+		return known && risen == 1, err
 	})
-}
-
-// dismiss stops the OnUpdate of the scenes that are leaving.
-func (r *run) dismiss() {
-	for _, v := range r.leaving {
-		v.leaving = true
-	}
 }
 
 // exit ends the leaving visits, top first.
 func (r *run) exit() []op {
-	r.dismiss()
-	return append(r.exitAll(r.leaving, r.req.force), do(r.relight))
-}
-
-func (r *run) exitAll(visits stack, force bool) (ops []op) {
-	for i, v := range slices.Backward(visits) {
-		v.leaving = true
-		ops = append(ops, r.exitOne(v, force, share{data.Exit, len(visits) - 1 - i, len(visits)}))
-	}
-	return ops
-}
-
-func (r *run) exitOne(v *visit, force bool, part share) op {
-	m, onExit := r.m, r.hook(v, onExit, part)
-	return func() (bool, error) {
-		if !v.exiting {
-			v.exiting = true
-			m.repause()
-		}
-		done, err := onExit()
-		switch {
-		case err != nil && !force && !m.queue.isClosed():
-			v.exiting = false
-			m.repause()
-			return false, err
-		case err != nil:
-			r.report(err)
-		case !done:
-			return false, nil
-		}
-		m.setLive(v, false)
-		r.endVisit(v)
-		publish(m, events.SceneExited{Data: r.data, Stage: r.stage, Scene: v.Scene.Name})
-		return true, nil
-	}
-}
-
-func (r *run) endVisit(v *visit) {
-	r.spent = append(r.spent, v.Assets)
-	if err := r.m.endVisit(v); err != nil {
-		r.report(err)
-	}
-	if v.isBase() && r.m.stack.base() == nil {
-		r.m.setCurrent("")
-	}
-}
-
-// announce makes a base scene the current one, as it is about to enter.
-func (r *run) announce(v *visit) {
-	if v.isBase() {
-		r.m.setCurrent(v.Scene.Name)
-	}
+	return append(r.exitAll(r.diff.leaving, r.req.force), do(r.applyEnvironment))
 }
 
 // unload disposes of what nothing holds, now that the target is pinned.
@@ -122,64 +41,175 @@ func (r *run) unload() []op {
 	var instant bool
 	ops := []op{
 		do(func() {
-			before = r.m.cache.Totals().Disposed
+			before = r.assets.cache.Totals().Disposed
 			// A cut to a pre-cached scene needs no room made, so it does not keep
 			// the player waiting: what the budget leaves goes in later frames.
-			instant = r.takePrecaches() && r.m.cover.fade.In == 0 && r.m.cover.fade.Out == 0 &&
-				r.arrival.batch.Progress().Finished
+			instant = r.takePrecaches() && r.cover.fade.In == 0 && r.cover.fade.Out == 0 && r.arrival.all.batch.Progress().Finished
 			r.releaseSpent()
 		}),
 		func() (bool, error) {
-			totals := r.m.drain()
+			totals := r.assets.drain()
 			// What a wrong guess left goes now if there is time, but is not waited for.
-			for drained(totals) && totals.Spare > 0 && r.m.stepSpare() {
-				totals = r.m.drain()
+			for drained(totals) && totals.Spare > 0 && r.assets.stepSpare() {
+				totals = r.assets.drain()
 			}
 			r.unloads.Done = totals.Disposed - before
 			r.unloads.Total = r.unloads.Done + totals.Orphans
 			r.progress.set(int(data.Unload), fraction(r.unloads.Done, r.unloads.Total))
-			return instant || drained(totals) || r.m.shutdown.sealed, nil // Close disposes of the rest
+			return instant || drained(totals) || r.frame.phase() == closing, nil // Close disposes of the rest
 		},
 		do(func() {
-			r.committed = !r.route.enters
-			publish(r.m, events.SceneUnloaded{Data: r.data, Scene: r.data.From.Name, Unloads: r.unloads})
+			if !r.enters() {
+				r.commit()
+			}
+			publish(r.news, events.SceneUnloaded{Data: r.data, Scene: r.data.From.Name, Unloads: r.unloads})
 		}),
 	}
-	if !r.route.enters {
-		ops = append(ops, do(r.settle))
+	if !r.enters() {
+		ops = append(ops, r.resumeScenes()...)
 	}
 	return ops
 }
 
 // preload loads the target's assets and its maps' dependencies.
 func (r *run) preload() (ops []op) {
-	a := r.arrival
-	if !r.route.framed {
-		ops = append(ops, a.pin, a.resolve)
+	if !r.arrival.all.started() { // there was no FadeIn
+		ops = append(ops, r.pin, r.resolve)
 	}
-	return append(ops, a.preload, do(func() {
-		publish(r.m, events.ScenePreloaded{Data: r.data, Scene: r.scene, Preloads: r.preloads})
+	return append(ops, r.arrival.preload, do(func() {
+		publish(r.news, events.ScenePreloaded{Data: r.data, Scene: r.scene, Preloads: r.preloads})
 	}))
+}
+
+// loadMap builds the maps, makes the handlers, applies the environment and runs OnMapLoaded.
+func (r *run) loadMap() []op { return r.arrival.loadMap(r.applyEnvironment) }
+
+// enter runs OnEnter, bottom first. With the last one the change has happened.
+func (r *run) enter() []op {
+	r.queue.mark(func() { r.req.entering = true })
+	r.arrival.announce(r.arrival.visits[0])
+	return append(r.enterGoal(r.commit), r.resumeScenes()...)
 }
 
 // fadeOut holds the cover and lifts it, unless another request takes it over.
 func (r *run) fadeOut() []op {
-	m := r.m
-	if !r.committed && !r.recovery.begun {
-		m.cover.fade.MinHold = 0 // nothing happened that the player should wait for
+	if r.progress.complete(); !r.committed && !r.recovery.begun {
+		r.cover.fade.MinHold = 0 // nothing happened that the player should wait for
 	}
 	lifting := false
 	return []op{func() (bool, error) {
-		if m.queue.claimSuccessor() {
+		if r.queue.claimSuccessor() {
 			return true, nil
 		}
 		if !lifting {
-			if !m.cover.hold() {
+			if !r.cover.hold() {
 				return false, nil
 			}
 			lifting = true
-			m.cover.beginLifting()
+			r.cover.beginLifting()
 		}
-		return m.cover.move() == 1, nil
-	}, do(m.markShown)}
+		return r.cover.move() == 1, nil
+	}, do(r.markShown)}
+}
+
+func (r *run) pin() (bool, error) {
+	err := r.arrival.pin(r.precaches.batches())
+	return err == nil, err
+}
+
+// resolve waits until Config.Keep is in, and every file of the target is known to exist.
+func (r *run) resolve() (bool, error) {
+	if r.arrival == nil {
+		return true, nil
+	}
+	if !r.keep.loaded {
+		if _, done, err := r.await(&r.keep.load, finished); !done {
+			return false, err
+		}
+		r.keep.update()
+	}
+	return r.arrival.resolve()
+}
+
+// stopUpdates stops the OnUpdate of the scenes that are leaving.
+func (r *run) stopUpdates() {
+	for _, v := range r.diff.leaving {
+		v.leaving = true
+	}
+}
+
+// takePrecaches lets go of the holds that a Change has made needless. It reports
+// whether the target was among them.
+func (r *run) takePrecaches() (held bool) {
+	if r.req.kind == data.Change {
+		r.adopted, held = r.precaches.handOver(r.arrival.visits, r.req.serial)
+	}
+	return held
+}
+
+// applyEnvironment works the environment out again. It comes before assets are
+// released, so that nobody is left drawing a disposed skybox.
+func (r *run) applyEnvironment() {
+	visits := r.scenes.stack
+	if r.arrival != nil {
+		visits = r.diff.goal
+	}
+	r.scenes.applyEnvironment(visits, r.data)
+}
+
+func (r *run) enterGoal(arrived func()) []op {
+	return append([]op{do(func() { r.scenes.arrange(r.diff.goal) })}, r.arrival.enter(func() {
+		r.arrival = nil
+		arrived()
+	})...)
+}
+
+// resumeScenes wakes the scenes that no modal covers, and tells them of the modals that left.
+func (r *run) resumeScenes() []op {
+	return []op{do(r.wake), func() (bool, error) {
+		r.scenes.deliverResults(r.report)
+		return true, nil
+	}}
+}
+
+func (r *run) wake() {
+	r.scenes.wake(r.previous, func(modal string) any {
+		if r.committed && r.req.kind == data.Remove && modal == r.scene {
+			return r.data.Payload
+		}
+		return nil
+	})
+}
+
+func (r *run) stepsAfter(stage data.Stage) (ops []op) {
+	for i, s := range r.steps {
+		if s.After == stage && (stage != data.FadeOut || r.committed) {
+			ops = append(ops, r.gameStep(s, stepPart(i)))
+		}
+	}
+	return ops
+}
+
+func (r *run) gameStep(s Step, part int) op {
+	return func() (bool, error) {
+		if r.call == nil {
+			r.progress.set(int(s.After), 1)
+			r.call = r.caller.start(s.Name, corolink.Step, func(co *coro.Co) error { return s.Run(co, r.data) })
+		}
+		done, err := r.resumeCall()
+		if err != nil {
+			if err = blameCall(r.scene, fmt.Sprintf("step %q", s.Name), err); !r.committed {
+				return false, err
+			}
+			r.report(err)
+		}
+		if !done && r.committed && r.queue.stopped(r.req) != nil {
+			r.stopCall() // too late to fail, but not too late to stop waiting
+			done = true
+		}
+		if done {
+			r.progress.set(part, 1)
+		}
+		return done, nil
+	}
 }

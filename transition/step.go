@@ -8,7 +8,6 @@ import (
 
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
-	"github.com/segue/segue/internal/corolink"
 )
 
 // Step is a game's own work in every Change and Reload, such as asking a server
@@ -28,13 +27,15 @@ type Step struct {
 	Run func(co *coro.Co, d *data.SceneChangeData) error
 }
 
-// AddStep adds a step to the requests that start later. Call it on the game loop.
-func (m *Manager) AddStep(s Step) error {
+// stepList is the game's steps, in the order they were added.
+type stepList []Step
+
+func (l *stepList) add(s Step) error {
 	var fault error
 	switch {
 	case s.Name == "":
 		fault = errors.New("the name is empty")
-	case slices.ContainsFunc(m.steps, func(other Step) bool { return other.Name == s.Name }):
+	case slices.ContainsFunc(*l, func(other Step) bool { return other.Name == s.Name }):
 		fault = errors.New("duplicate name")
 	case s.Run == nil:
 		fault = errors.New("the Run function is nil")
@@ -43,41 +44,8 @@ func (m *Manager) AddStep(s Step) error {
 	case s.Weight < 0 || math.IsNaN(s.Weight) || s.Weight > math.MaxFloat32:
 		fault = fmt.Errorf("the weight %v is negative or not finite", s.Weight)
 	default:
-		m.steps = append(m.steps, s)
+		*l = append(*l, s)
 		return nil
 	}
 	return fmt.Errorf("segue: step %q: %w", s.Name, fault)
-}
-
-func (r *run) stepsAfter(stage data.Stage) (ops []op) {
-	for i, s := range r.steps {
-		if s.After == stage && (stage != data.FadeOut || r.committed) {
-			ops = append(ops, r.gameStep(s, stepPart(i)))
-		}
-	}
-	return ops
-}
-
-func (r *run) gameStep(s Step, part int) op {
-	return func() (bool, error) {
-		if r.call == nil {
-			r.progress.set(int(s.After), 1)
-			r.start(s.Name, corolink.Step, func(co *coro.Co) error { return s.Run(co, r.data) })
-		}
-		done, err := r.resume()
-		if err != nil {
-			if err = blameCall(r.scene, fmt.Sprintf("step %q", s.Name), err); !r.committed {
-				return false, err
-			}
-			r.report(err)
-		}
-		if !done && r.committed && r.m.queue.stopped(r.req) != nil {
-			r.stopCall() // too late to fail, but not too late to stop waiting
-			done = true
-		}
-		if done {
-			r.progress.set(part, 1)
-		}
-		return done, nil
-	}
 }

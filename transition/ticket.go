@@ -11,12 +11,20 @@ import (
 type Ticket struct {
 	id     uuid.UUID
 	cancel func()
-	queue  *queue // nil for a pre-cache
+	line   line
 
 	once sync.Once
 	err  error
 	done chan struct{}
 }
+
+// line is where a ticket's request waits for its turn.
+type line uint8
+
+const (
+	noLine line = iota // a pre-cache
+	mainLine
+)
 
 func newTicket(cancel func()) *Ticket {
 	return &Ticket{id: uuid.New(), cancel: cancel, done: make(chan struct{})}

@@ -5,6 +5,7 @@ package managerlink
 import (
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/stages"
 )
 
 // Manager holds the seams. All are called on the game loop.
@@ -23,6 +24,8 @@ type Manager struct {
 
 	// Scenes lists the declared scenes in the order they were defined.
 	Scenes func() []data.Scene
+	// Stages describes the state machine.
+	Stages func() stages.Table
 	// Precaching reports whether a pre-cache or a prefetch is still loading.
 	Precaching func() bool
 	// Cancel cancels the oldest unfinished request, whoever made it, and reports

@@ -19,32 +19,32 @@ func (e *panicError) Unwrap() error { return e.cause }
 // deferred function that recovered, while the panicking frames still stand.
 func Error(recovered any) error {
 	cause, _ := recovered.(error)
-	return &panicError{fmt.Sprintf("panic: %v\n\n%s", recovered, debug.Stack()), Sound(cause)}
+	return &panicError{fmt.Sprintf("panic: %v\n\n%s", recovered, debug.Stack()), SafeError(cause)}
 }
 
-// Sound returns err, or a stand-in if merely looking through it panics, as it
+// SafeError returns err, or a stand-in if merely looking through it panics, as it
 // does with a nil *fs.PathError that was returned as an error.
-func Sound(err error) (sound error) {
+func SafeError(err error) (safe error) {
 	if err == nil {
 		return nil
 	}
 	defer func() {
 		if recover() != nil {
-			sound = fmt.Errorf("an error of type %T is or wraps a nil pointer; return a plain nil for success", err)
+			safe = fmt.Errorf("an error of type %T is or wraps a nil pointer; return a plain nil for success", err)
 		}
 	}()
 	_ = errors.Is(err, new(panicError)) // matches nothing, so it walks the whole chain
 	return err
 }
 
-// Catch returns the [Sound] error of f, or its panic as an error.
+// Catch returns the [SafeError] error of f, or its panic as an error.
 func Catch(f func() error) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			err = Error(r)
 		}
 	}()
-	return Sound(f())
+	return SafeError(f())
 }
 
 // Run calls f and returns its panic, if any, as an error.

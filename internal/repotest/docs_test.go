@@ -18,7 +18,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/segue/segue/internal/stages"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/seam"
+	"github.com/segue/segue/transition"
 )
 
 var update = flag.Bool("update", false, "rewrite the diagram in docs/stages.md")
@@ -37,17 +39,20 @@ func pages(t *testing.T) (names []string) {
 
 func TestTheStageDiagramIsCurrent(t *testing.T) {
 	const page = "docs/stages.md"
-	text := read(t, page)
+	m, err := transition.New(transition.Config{})
+	require.NoError(t, err)
+	defer m.Close()
+	table, text := seam.Of(m).Stages(), read(t, page)
 	diagrams := blocks(text, "mermaid")
 	require.Len(t, diagrams, 1)
 	if *update {
-		require.NoError(t, os.WriteFile(filepath.Join(root, page), []byte(strings.Replace(text, diagrams[0], stages.Mermaid(), 1)), 0o644))
+		require.NoError(t, os.WriteFile(filepath.Join(root, page), []byte(strings.Replace(text, diagrams[0], table.Mermaid(), 1)), 0o644))
 		return
 	}
-	assert.Equal(t, stages.Mermaid(), diagrams[0], "run: go test ./internal/repotest -run Diagram -update")
-	for _, row := range stages.Table() {
-		if row.Weight > 0 {
-			assert.Contains(t, text, fmt.Sprintf("| %v | %.0f%% |", row.Stage, 100*row.Weight))
+	assert.Equal(t, table.Mermaid(), diagrams[0], "run: go test ./internal/repotest -run Diagram -update")
+	for stage, weight := range table.Weights {
+		if weight > 0 {
+			assert.Contains(t, text, fmt.Sprintf("| %v | %.0f%% |", data.Stage(stage), 100*weight))
 		}
 	}
 }

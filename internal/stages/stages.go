@@ -1,76 +1,89 @@
-// Package stages is the one table that defines the machine: its stages, their
-// edges and their shares of the progress bar. The manager runs it and the
-// diagrams are drawn from it.
+// Package stages turns the manager's named sequences of stages into the edges of
+// its state machine, and draws them.
 package stages
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/segue/segue/data"
 )
 
-// Move names an edge.
-type Move string
+// Sequence is the stages that one kind of request passes through.
+type Sequence struct {
+	Name   string
+	Stages []data.Stage
+}
 
-// The moves.
+// Table describes a machine.
+type Table struct {
+	Sequences []Sequence // the first is that of a change
+	Weights   []float64  // each stage's share of the progress bar
+}
+
+// The events that lead off a sequence.
 const (
-	Next   Move = "next"   // the way of a Change or Reload
-	Add    Move = "add"    // an Add has nothing to exit or unload
-	Remove Move = "remove" // a Remove or Close has nothing to load or enter
-	Done   Move = "done"   // an Add, Remove or Close with no fade is over
-	Fail   Move = "fail"   // an error, a panic, a timeout or a cancel
-	Lift   Move = "lift"   // the same, while the old scenes are untouched
-	Yield  Move = "yield"  // a replacing request, or Close, takes over
+	Fail  = "fail"  // an error, a panic, a timeout or a cancel
+	Lift  = "lift"  // the same, while the old scenes are untouched
+	Yield = "yield" // a replacing request, or Close, takes over
 )
 
-// Edge leads to another stage.
+// Edge is a move of the machine.
 type Edge struct {
-	Move Move
-	To   data.Stage
+	From  data.Stage
+	Event string
+	To    data.Stage
 }
 
-// Row is a stage with its weight in the progress of a change, and its edges.
-type Row struct {
-	Stage  data.Stage
-	Weight float64
-	Edges  []Edge
-}
-
-// Table returns the machine, in the order of data.Stage. The weights add up to 1.
-func Table() []Row {
-	undo, yield := Edge{Fail, data.Recover}, Edge{Yield, data.Idle}
-	return []Row{
-		{data.Idle, 0, []Edge{{Next, data.FadeIn}, {Add, data.Preload}, {Remove, data.Exit}}},
-		{data.FadeIn, 0.10, []Edge{{Next, data.Exit}, {Add, data.Preload}, undo, {Lift, data.FadeOut}, yield}},
-		{data.Exit, 0.05, []Edge{{Next, data.Unload}, undo, yield}},
-		{data.Unload, 0.05, []Edge{{Next, data.Preload}, {Remove, data.FadeOut}, {Done, data.Idle}, undo, yield}},
-		{data.Preload, 0.55, []Edge{{Next, data.LoadMap}, undo, yield}},
-		{data.LoadMap, 0.10, []Edge{{Next, data.Enter}, undo, yield}},
-		{data.Enter, 0.15, []Edge{{Next, data.FadeOut}, {Done, data.Idle}, undo, yield}},
-		{data.FadeOut, 0, []Edge{{Next, data.Idle}}},
-		{data.Recover, 0, []Edge{{Next, data.FadeOut}, {Done, data.Idle}, yield}},
-	}
-}
-
-// Drawn yields the edges that a diagram shows, each with the stage it starts from. It
-// leaves out Yield, which leads to Idle from nearly every stage and would hide the rest.
-func Drawn(yield func(data.Stage, Edge) bool) {
-	for _, row := range Table() {
-		for _, e := range row.Edges {
-			if e.Move != Yield && !yield(row.Stage, e) {
-				return
+// Edges returns the moves along each sequence, under its name, and the ways out.
+func Edges(sequences []Sequence) (all []Edge) {
+	for _, s := range sequences {
+		from, afterRecover := data.Idle, data.Idle
+		for _, stage := range s.Stages {
+			all = append(all, Edge{from, s.Name, stage})
+			if from = stage; stage == data.FadeOut {
+				afterRecover = stage
+			} else {
+				all = append(all, Edge{stage, Fail, data.Recover}, Edge{stage, Yield, data.Idle})
 			}
 		}
+		all = append(all, Edge{from, s.Name, data.Idle}, Edge{data.Recover, s.Name, afterRecover})
 	}
+	return append(all, Edge{data.FadeIn, Lift, data.FadeOut}, Edge{data.Recover, Yield, data.Idle})
+}
+
+// Drawn returns the edges that a diagram shows, each once and with its label as
+// its Event. The way of a change is "next", an early end is "done", and a short
+// cut has the last word of its sequence's name. Yield is left out: it leads to
+// Idle from nearly every stage, and would hide the rest.
+func (t Table) Drawn() (drawn []Edge) {
+	for _, e := range Edges(t.Sequences) {
+		switch {
+		case e.Event == Yield, e.Event != Lift && slices.ContainsFunc(drawn, func(d Edge) bool { return d.From == e.From && d.To == e.To }):
+			continue
+		case e.Event == t.Sequences[0].Name:
+			e.Event = "next"
+		case e.To == data.Idle:
+			e.Event = "done"
+		}
+		e.Event = e.Event[strings.LastIndex(e.Event, " ")+1:]
+		drawn = append(drawn, e)
+	}
+	labels := []string{"next", "add", "remove", "done", Fail, Lift}
+	slices.SortStableFunc(drawn, func(a, b Edge) int {
+		return cmp.Or(cmp.Compare(a.From, b.From), slices.Index(labels, a.Event)-slices.Index(labels, b.Event))
+	})
+	return drawn
 }
 
 // Mermaid draws the table as a state diagram.
-func Mermaid() string {
+func (t Table) Mermaid() string {
 	var b strings.Builder
 	b.WriteString("stateDiagram-v2\n    [*] --> Idle\n")
-	for from, e := range Drawn {
-		fmt.Fprintf(&b, "    %v --> %v: %s\n", from, e.To, e.Move)
+	for _, e := range t.Drawn() {
+		fmt.Fprintf(&b, "    %v --> %v: %s\n", e.From, e.To, e.Event)
 	}
 	return b.String()
 }

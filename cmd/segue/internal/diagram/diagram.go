@@ -115,13 +115,13 @@ func dotLabel(name string) string {
 	return `"` + strings.Join(lines, `\n" + "`) + `"`
 }
 
-// StagesDOT is stages.Mermaid for Graphviz.
-func StagesDOT() string {
+// StagesDOT is Table.Mermaid for Graphviz.
+func StagesDOT(t stages.Table) string {
 	var b strings.Builder
 	b.WriteString("digraph stages {\n    node [shape=box, style=rounded];\n    start [shape=point];\n")
 	fmt.Fprintf(&b, "    start -> %v;\n", data.Idle)
-	for from, e := range stages.Drawn {
-		fmt.Fprintf(&b, "    %v -> %v [label=%q];\n", from, e.To, e.Move)
+	for _, e := range t.Drawn() {
+		fmt.Fprintf(&b, "    %v -> %v [label=%q];\n", e.From, e.To, e.Event)
 	}
 	b.WriteString("}\n")
 	return b.String()

@@ -1,0 +1,91 @@
+package transition
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/segue/segue/coro"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/corolink"
+	"github.com/segue/segue/internal/managerlink"
+	"github.com/segue/segue/internal/panics"
+	"github.com/segue/segue/internal/seam"
+)
+
+// caller runs the game's hooks, steps and other methods. It is the one place
+// where the test kit steps in.
+type caller struct {
+	frame *frame
+	link  *managerlink.Manager
+}
+
+// invoke calls a handler's method that is not a coroutine.
+func (c *caller) invoke(scene, method string, f func() error) error {
+	err := panics.Catch(func() error {
+		if c.link.Intercept != nil {
+			if err := c.link.Intercept(scene+"."+method, nil); err != nil {
+				return err
+			}
+		}
+		return f()
+	})
+	if err != nil {
+		return fmt.Errorf("%s: %w", method, err)
+	}
+	return nil
+}
+
+// start makes a call of a hook or step, which resume runs.
+func (c *caller) start(name string, kind corolink.Kind, body coro.Func) *call {
+	return &call{name: name, task: c.frame.host.Spawn(name, kind, func(co *coro.Co) error {
+		if c.link.Intercept != nil {
+			if err := c.link.Intercept(name, co); err != nil {
+				return err
+			}
+		}
+		return panics.SafeError(body(co))
+	})}
+}
+
+// startHook is start for a hook of a visit.
+func (c *caller) startHook(name string, hook handlers.Hook, v *handlers.Visit, d *data.SceneChangeData) (started *call) {
+	started = c.start(v.Scene.Name+"."+name, corolink.Hook, func(co *coro.Co) error {
+		ctx := &handlers.Context{Co: co, Visit: v, Data: d}
+		*seam.Of(ctx) = started.setReport
+		return hook(ctx)
+	})
+	return started
+}
+
+// handlerOf returns a visit's handler, or nil if no hook need run. Under the test
+// kit a scene with no type has one too, so that a fault can be aimed at it.
+func (c *caller) handlerOf(v *handlers.Visit) handlers.Handler {
+	if v.Handler == nil && c.link.Intercept != nil {
+		return handlers.Base{}
+	}
+	return v.Handler
+}
+
+// failed tells the test kit of a request's failure.
+func (c *caller) failed(stage data.Stage) {
+	if c.link.Failed != nil {
+		c.link.Failed(stage)
+	}
+}
+
+// pause waits between two of the frames that Close pumps.
+func (c *caller) pause(d time.Duration) {
+	if c.link.Sleep != nil {
+		c.link.Sleep()
+	} else {
+		c.frame.sleep(d)
+	}
+}
+
+// emptied tells the test kit that Close has let go of all that the manager held.
+func (c *caller) emptied() {
+	if c.link.Emptied != nil {
+		c.link.Emptied()
+	}
+}

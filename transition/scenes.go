@@ -1,0 +1,240 @@
+package transition
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/coro"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/events"
+	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/scenegraph"
+	"github.com/segue/segue/internal/seam"
+)
+
+// scenes is the stack of live visits: their order, their pausing, their
+// environment and their OnUpdate. It belongs to the game loop.
+type scenes struct {
+	frame  *frame
+	assets *asset.Cache
+	tasks  *coro.Scheduler
+	caller *caller
+	news   *notifier
+
+	stack       stack             // changed in place
+	public      []*handlers.Visit // a copy of it that never changes; nil if out of date
+	ceiling     int               // the order of the top modal, or 0
+	environment data.Environment
+	visitsMade  int
+	busyLogged  bool // since the last request ended
+}
+
+// diff is the way from the live scenes to a goal.
+type diff struct {
+	goal     stack // the visits that stay, and those that arrive
+	leaving  stack
+	arriving stack
+}
+
+// diff prepares a visit for each scene of a layout that is not live.
+func (s *scenes) diff(goal scenegraph.Layout) (d diff) {
+	leaving, source := scenegraph.Diff(s.stack.layout(), goal)
+	for _, at := range leaving {
+		d.leaving = append(d.leaving, s.stack[at])
+	}
+	d.goal = make(stack, len(goal))
+	for i, at := range source {
+		if at >= 0 {
+			d.goal[i] = s.stack[at]
+		} else {
+			d.goal[i] = s.newVisit(goal[i])
+			d.arriving = append(d.arriving, d.goal[i])
+		}
+	}
+	return d
+}
+
+func (s *scenes) newVisit(e scenegraph.Entry) *visit {
+	s.visitsMade++
+	v := &visit{id: s.visitsMade, replaces: e.Visit, base: e.Base, Visit: handlers.Visit{
+		Scene: *e.Scene, Payload: e.Payload, Assets: s.assets.NewScope(e.Scene.Name), Tasks: s.tasks.NewGroup(e.Scene.Name),
+	}}
+	v.scope, v.state = *seam.Of(v.Assets), seam.Of(&v.Visit)
+	return v
+}
+
+// live returns the stack as games see it.
+func (s *scenes) live() []*handlers.Visit {
+	if s.public == nil && s.visitsMade > 0 {
+		s.public = make([]*handlers.Visit, len(s.stack))
+		for i, v := range s.stack {
+			s.public[i] = &v.Visit
+		}
+	}
+	return s.public
+}
+
+// baseScene returns the base scene, or nil.
+func (s *scenes) baseScene() *data.Scene {
+	if base := s.stack.base(); base != nil {
+		return &base.Scene
+	}
+	return nil
+}
+
+// arrange gives each visit of a goal its order. Every live visit must be in it.
+func (s *scenes) arrange(goal stack) {
+	for i, v := range goal {
+		if v.order = i + 1; v.base {
+			v.order = 0
+		}
+	}
+	s.stack, s.public = goal.filter(func(v *visit) bool { return v.live }), nil
+	s.ceiling = s.ceilingOf(s.stack)
+	s.repause(s.stack...)
+}
+
+// enter puts a visit on the stack, by its order.
+func (s *scenes) enter(v *visit) {
+	v.live, v.awake = true, s.frame.number
+	s.stack, s.public = slices.Insert(s.stack, s.stack.search(v.order), v), nil
+	if v.isModal() && v.order > s.ceiling {
+		s.setCeiling(v.order)
+	}
+	s.repause(v)
+}
+
+// leave takes a visit off the stack.
+func (s *scenes) leave(v *visit) {
+	i := s.stack.search(v.order)
+	v.live = false
+	s.stack, s.public = slices.Delete(s.stack, i, i+1), nil
+	if v.isModal() && v.order == s.ceiling {
+		s.setCeiling(s.ceilingOf(s.stack[:i]))
+	}
+}
+
+func (s *scenes) ceilingOf(visits stack) int {
+	if i := visits.topModal(); i >= 0 {
+		return visits[i].order
+	}
+	return 0
+}
+
+func (s *scenes) setCeiling(order int) {
+	low, high := min(order, s.ceiling), max(order, s.ceiling)
+	s.ceiling = order
+	s.repause(s.stack[s.stack.search(low):s.stack.search(high)]...)
+}
+
+// repause pauses those of the visits that are below a modal, with their tasks,
+// and wakes the rest.
+func (s *scenes) repause(visits ...*visit) {
+	for _, v := range visits {
+		if paused := (v.suspended || v.order < s.ceiling) && !v.exiting; paused != v.paused {
+			v.paused, v.awake = paused, s.frame.number
+			s.frame.host.Hold(v.Tasks, paused)
+		}
+	}
+}
+
+func (s *scenes) setExiting(v *visit, exiting bool) {
+	v.exiting = exiting
+	s.repause(v)
+}
+
+// suspend keeps the scenes that are paused so until a request is decided, and
+// pauses those that stay and that it will put under a modal.
+func (s *scenes) suspend(d diff) {
+	for _, v := range s.stack {
+		v.suspended = v.order < s.ceiling
+	}
+	modalArrives := false
+	for _, v := range slices.Backward(d.goal) {
+		v.suspended = v.suspended || modalArrives && v.live
+		modalArrives = modalArrives || v.isModal() && !v.live
+	}
+	for _, v := range d.leaving {
+		v.suspended = v.paused && (v.suspended || modalArrives)
+	}
+	s.repause(s.stack...)
+}
+
+// wake ends the uncertainty of a request: the scenes that are live now are here
+// to stay. Those that waited for a modal of previous which has left get its result.
+func (s *scenes) wake(previous stack, resultOf func(modal string) any) {
+	present := make(map[int]bool, len(s.stack))
+	for _, v := range s.stack {
+		present[v.id], present[v.replaces] = true, true
+		v.leaving, v.suspended = false, false
+	}
+	for i, modal := range slices.Backward(previous) {
+		if !modal.isModal() || present[modal.id] {
+			continue
+		}
+		news := result{modal.Scene.Name, resultOf(modal.Scene.Name)}
+		for _, v := range slices.Backward(previous[:i]) {
+			v.results = append(v.results, news)
+			if v.isModal() {
+				break // those further down were waiting for this one
+			}
+		}
+	}
+	s.repause(s.stack...)
+}
+
+// deliverResults calls OnResume of the scenes that no modal covers.
+func (s *scenes) deliverResults(report func(error)) {
+	for _, v := range s.stack[s.stack.search(s.ceiling):] {
+		resumer, listens := v.Handler.(handlers.Resumer)
+		for listens && len(v.results) > 0 {
+			news := v.results[0]
+			v.results = v.results[1:]
+			err := s.caller.invoke(v.Scene.Name, "OnResume", func() error { return resumer.OnResume(&v.Visit, news.from, news.value) })
+			if err != nil {
+				report(&blame{scene: v.Scene.Name, error: err})
+			}
+		}
+		v.results = nil
+	}
+}
+
+// applyEnvironment makes that of the visits the current one, and announces a change.
+func (s *scenes) applyEnvironment(visits stack, d *data.SceneChangeData) {
+	if env := visits.environment(); !reflect.DeepEqual(env, s.environment) {
+		s.environment = env
+		publish(s.news, events.EnvironmentChanged{Data: d, Environment: env})
+	}
+}
+
+func (s *scenes) markShown() {
+	for _, v := range s.stack {
+		v.state.Shown = true
+	}
+}
+
+// update calls OnUpdate, bottom to top. Its time is the game's own, so it does
+// not come out of the budget.
+func (s *scenes) update(dt time.Duration) {
+	host := s.frame.host
+	start := host.Now()
+	for _, v := range s.stack {
+		updater, ok := v.Handler.(handlers.Updater)
+		if !ok || v.leaving || v.paused || v.awake == s.frame.number || s.frame.phase() != open {
+			continue
+		}
+		switch err := s.caller.invoke(v.Scene.Name, "OnUpdate", func() error { return updater.OnUpdate(&v.Visit, dt) }); {
+		case err == nil:
+		case !errors.Is(err, ErrBusy):
+			s.news.returnLater(fmt.Errorf("segue: scene %q: %w", v.Scene.Name, err))
+		case !s.busyLogged: // once for each request that is in the way, not once a frame
+			s.busyLogged = true
+			s.news.log.Warn("segue: request refused", "scene", v.Scene.Name, "err", err)
+		}
+	}
+	host.Refund(host.Now() - start)
+}

@@ -1,0 +1,217 @@
+package transition
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/events"
+	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/store"
+)
+
+// maxWaitingOn bounds the assets that WaitingOn lists.
+const maxWaitingOn = 32
+
+// op is one piece of a stage. It is called once a frame until it is done or fails.
+type op func() (done bool, err error)
+
+// do makes an op of something that neither waits nor fails.
+func do(f func()) op {
+	return func() (bool, error) { f(); return true, nil }
+}
+
+// scriptTools is what it takes to bring scenes in and out.
+type scriptTools struct {
+	frame    *frame
+	assets   *assets
+	registry registry
+	scenes   *scenes
+	caller   *caller
+	board    *statusBoard
+	news     *notifier
+}
+
+// script is the work that is left of one request, and what its ops share. It
+// runs hooks, waits for loads, ends visits and collects failures.
+type script struct {
+	scriptTools
+	ticket *Ticket
+	data   *data.SceneChangeData
+	scene  string // the one that the request names
+
+	stage   data.Stage
+	ops     []op  // what is left of the stage
+	call    *call // the running hook or step
+	waiting *load // or the load that is waited for
+
+	progress progress
+	preloads data.Count
+	spent    []*store.Scope // of ended visits; held until what is needed next is pinned
+	adopted  []*Ticket      // of half-finished pre-caches that it took over
+	err      *Error
+}
+
+// report logs a failure and puts it on the ticket, without changing course.
+func (s *script) report(cause error) {
+	err := newError(s.stage, s.scene, cause)
+	if s.err == nil {
+		s.err = err
+	} else {
+		first := *s.err
+		first.Err = errors.Join(first.Err, err)
+		s.err = &first
+	}
+	s.news.logFailure(err, s.data.Kind.String(), s.ticket)
+	s.caller.failed(s.stage)
+}
+
+// await works on a load within the budget. It fails at the load's first error.
+func (s *script) await(l *load, enough func(store.Progress) bool) (store.Progress, bool, error) {
+	p, err := l.poll()
+	for err == nil && !enough(p) && s.assets.step() {
+		p, err = l.poll()
+	}
+	if err != nil || enough(p) {
+		s.waiting = nil
+		return p, err == nil, err
+	}
+	if s.waiting != l {
+		s.waiting, l.watch = l, watchdog{}
+	}
+	return p, false, l.timeOut(s.frame, p)
+}
+
+// The hooks.
+const (
+	onEnter     = "OnEnter"
+	onExit      = "OnExit"
+	onMapLoaded = "OnMapLoaded"
+)
+
+func (s *script) findHook(v *visit, name string) (hook handlers.Hook) {
+	switch handler := s.caller.handlerOf(&v.Visit); {
+	case name == onMapLoaded:
+		hook, _ = s.registry.MapHooks.Get(v.Scene.Name)
+	case handler == nil:
+	case name == onEnter:
+		hook = handler.OnEnter
+	default:
+		hook = handler.OnExit
+	}
+	return hook
+}
+
+// runHook carries a visit's hook on, if it has that one.
+func (s *script) runHook(v *visit, name string, part share) (done bool, err error) {
+	if s.call == nil {
+		hook := s.findHook(v, name)
+		if hook == nil {
+			s.progress.setShare(part, 1)
+			return true, nil
+		}
+		s.call = s.caller.startHook(name, hook, &v.Visit, s.data)
+		s.call.shielded = name == onExit
+	}
+	c := s.call
+	if done, err = s.resumeCall(); done && err == nil {
+		s.progress.setShare(part, 1)
+		return true, nil
+	}
+	if !done {
+		s.progress.setShare(part, fraction(c.report.Done, c.report.Total))
+		if err = c.timeOut(s.frame); err == nil {
+			return false, nil
+		}
+		s.stopCall()
+	}
+	return false, blameCall(v.Scene.Name, name, err)
+}
+
+func (s *script) resumeCall() (done bool, err error) {
+	// While the call runs, no request of its own line can finish.
+	done, err = s.call.resume(func(t *Ticket) bool { return t.line == s.ticket.line || slices.Contains(s.adopted, t) })
+	if done {
+		s.call = nil
+	}
+	return done, err
+}
+
+func (s *script) stopCall() {
+	if c := s.call; c != nil {
+		s.call = nil
+		if err := c.stop(); err != nil {
+			s.report(err)
+		}
+	}
+}
+
+// waitingOn names the hook, step or assets that hold the script up.
+func (s *script) waitingOn() (names []string) {
+	var batch *store.Batch
+	if s.call != nil {
+		names, batch = append(names, s.call.name), s.call.batch()
+	} else if s.waiting != nil {
+		batch = s.waiting.batch
+	}
+	if batch != nil {
+		names = append(names, batch.Pending(maxWaitingOn)...)
+	}
+	return names
+}
+
+func (s *script) answerAdopted(err *Error) {
+	for _, ticket := range s.adopted {
+		ticket.answer(err)
+	}
+	s.adopted = nil
+}
+
+// exitAll returns the ops that end live visits, top first.
+func (s *script) exitAll(visits stack, force bool) (ops []op) {
+	for i, v := range slices.Backward(visits) {
+		v.leaving = true
+		ops = append(ops, func() (bool, error) { return s.exitOne(v, force, share{data.Exit, len(visits) - 1 - i, len(visits)}) })
+	}
+	return ops
+}
+
+func (s *script) exitOne(v *visit, force bool, part share) (bool, error) {
+	if !v.live {
+		return true, nil
+	}
+	s.scenes.setExiting(v, true)
+	switch done, err := s.runHook(v, onExit, part); {
+	case err != nil && !force && s.frame.phase() == open:
+		s.scenes.setExiting(v, false)
+		return false, err
+	case err != nil:
+		s.report(err)
+	case !done:
+		return false, nil
+	}
+	s.scenes.leave(v)
+	s.endVisit(v)
+	publish(s.news, events.SceneExited{Data: s.data, Stage: s.stage, Scene: v.Scene.Name})
+	return true, nil
+}
+
+// endVisit stops a visit's tasks and runs its cleanups. Its assets wait for releaseSpent.
+func (s *script) endVisit(v *visit) {
+	s.spent = append(s.spent, v.scope)
+	v.Tasks.Stop()
+	if err := v.runCleanups(); err != nil {
+		s.report(err)
+	}
+	if v.base && s.scenes.stack.base() == nil {
+		s.board.setCurrent("")
+	}
+}
+
+// releaseSpent lets go of the assets of the visits that have ended.
+func (s *script) releaseSpent() {
+	for _, scope := range s.spent {
+		scope.Release()
+	}
+	s.spent = nil
+}

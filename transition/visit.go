@@ -1,0 +1,81 @@
+package transition
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/handlerlink"
+	"github.com/segue/segue/internal/panics"
+	"github.com/segue/segue/internal/scenegraph"
+	"github.com/segue/segue/internal/store"
+)
+
+// visit is the manager's record of one stay in a scene.
+type visit struct {
+	handlers.Visit
+	scope *store.Scope       // the inside of Assets
+	state *handlerlink.Visit // the inside of Visit
+
+	id       int
+	replaces int // the ended visit whose place it takes, if any
+	base     bool
+	order    int // rises from the bottom of the stack; 0 for the base
+
+	environment *data.Environment // from LoadMap on
+	live        bool
+	leaving     bool // gets no OnUpdate
+	exiting     bool // its OnExit runs, and may need its tasks
+	suspended   bool // stays paused until the running request is decided
+	paused      bool
+	awake       uint64 // the frame in which it entered or resumed
+	results     []result
+}
+
+// result is news of a modal that left, kept until the scene is not paused.
+type result struct {
+	from  string
+	value any
+}
+
+func (v *visit) isModal() bool { return v.Scene.Modal && !v.base }
+
+func (v *visit) entry() scenegraph.Entry {
+	return scenegraph.Entry{Scene: &v.Scene, Payload: v.Payload, Base: v.base, Visit: v.id}
+}
+
+// bind gives the visit its map, environment and handler, once its assets are loaded.
+func (v *visit) bind(r registry) (err error) {
+	s := &v.Scene
+	if s.Map != "" {
+		if v.Map, err = asset.Get[any](v.Assets, s.Map); err != nil {
+			return err
+		}
+	}
+	if s.Environment != "" {
+		env, err := asset.Get[data.Environment](v.Assets, s.Environment)
+		if err != nil {
+			return err
+		}
+		v.environment = &env
+	}
+	v.Handler, err = r.newHandler(s)
+	return err
+}
+
+// runCleanups runs each cleanup once, and returns their panics.
+func (v *visit) runCleanups() (err error) {
+	for n := len(v.state.Cleanups); n > 0; n = len(v.state.Cleanups) {
+		cleanup := v.state.Cleanups[n-1]
+		v.state.Cleanups = slices.Delete(v.state.Cleanups, n-1, n)
+		err = errors.Join(err, panics.Run(cleanup))
+	}
+	v.state.Ended = true
+	if err != nil {
+		return &blame{scene: v.Scene.Name, error: fmt.Errorf("cleanup: %w", err)}
+	}
+	return nil
+}
