@@ -180,11 +180,15 @@ func TestCellsWrittenByScriptsLoad(t *testing.T) {
 
 func TestCellsComeInRenderOrder(t *testing.T) {
 	for attrs, want := range map[string]string{
-		`renderorder="right-down"`:                      "1234",
-		`renderorder="right-up"`:                        "3412",
-		`renderorder="left-down"`:                       "2143",
-		`renderorder="left-up"`:                         "4321",
-		`renderorder="left-up" orientation="isometric"`: "1234",
+		`renderorder="right-down"`:                                    "1234",
+		`renderorder="right-up"`:                                      "3412",
+		`renderorder="left-down"`:                                     "2143",
+		`renderorder="left-up"`:                                       "4321",
+		`renderorder="left-up" orientation="isometric"`:               "1324",
+		`renderorder="left-up" orientation="oblique"`:                 "4321",
+		`renderorder="left-up" orientation="staggered"`:               "1234",
+		`orientation="hexagonal" staggeraxis="x" staggerindex="odd"`:  "1234",
+		`orientation="staggered" staggeraxis="x" staggerindex="even"`: "2143",
 	} {
 		for _, data := range []string{
 			"1,2,3,4",

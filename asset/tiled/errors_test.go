@@ -99,10 +99,7 @@ func TestBrokenMapsNameTheFileAndTheCause(t *testing.T) {
 		{"no firstgid", tmx("", `<tileset source="../sets/props.tsx"/>`+good), "firstgid is missing"},
 		{"same firstgid", tmx("", `<tileset firstgid="1" source="../sets/props.tsx"/>`+good), "also has firstgid 1"},
 		{"embedded image", embedded(`<image format="png"><data encoding="base64">AAAA</data></image>`), "embedded images are not supported"},
-		{"tile with no image", embedded(`<tile id="0"/>`), "neither it nor its tileset has an image"},
 		{"same tile twice", embedded(sheet + `<tile id="0"/><tile id="0"/>`), "already has a tile"},
-		{"image smaller than a tile", embedded(`<image source="../art/rock.png"/>`), "no tile of 8 by 8 pixels fits in art/rock.png"},
-		{"frame", embedded(sheet + `<tile id="0"><animation><frame tileid="8" duration="1"/></animation></tile>`), "shows tile 8"},
 		{"tile as collision", embedded(sheet + `<tile id="0"><objectgroup><object gid="1"/></objectgroup></tile>`), "cannot be a collision shape"},
 		{"absolute path", embedded(`<image source="C:\art\sky.png"/>`), "the path is absolute"},
 		{"path outside", embedded(`<image source="../../sky.png"/>`), "line 3: open ../../sky.png: the path leaves"},
@@ -192,7 +189,6 @@ func TestLimitsRefuseWithoutMuchMemory(t *testing.T) {
 		{"unknown JSON nesting", tmj(`"x":`+strings.Repeat("[", 100_000), ""), "limit of 128 levels"},
 		{"nesting of properties", tmj(`"properties":[{"value":`+strings.Repeat(`{"a":`, 100_000), ""), "limit of 128 levels"},
 		{"attributes", tmx(strings.Repeat(`a="" `, 70_000), ""), "limit of 65536 attributes"},
-		{"tiles", embedded(`<image source="../art/sky.png" width="1000000" height="1000000"/>`), "limit of 1048576 tiles"},
 	}
 	for _, c := range []string{"gzip", "zlib", "zstd"} {
 		cases = append(cases, refusal{c + " bomb", tmx("", packedLayer(c, pack(t, c, zeros...))), "more than the 4 cells"})

@@ -22,13 +22,17 @@ func checkSound(t *testing.T, m *tiled.Map) (images []string) {
 	need := func(g tiled.GID) {
 		tile, ok := m.Tile(g)
 		require.True(t, ok, "GID %d has no tile", g)
-		require.False(t, tile.Source.Empty())
+		require.Equal(t, tile.ID >= tile.Tileset.TileCount && tile.Tileset.Image.Path != "", tile.Source.Empty())
 		images = append(images, tile.Image, tile.At(time.Second).Image)
 	}
 	for l := range m.AllLayers() {
 		for at, g := range l.Cells() {
 			require.True(t, at.In(l.Bounds) && l.At(at.X, at.Y) == g, "cell %v", at)
 			need(g)
+		}
+		for at, g := range m.CellsIn(l, image.Rect(-4, -4, 20, 20)) {
+			require.Equal(t, l.At(at.X, at.Y), g)
+			m.PlaceCell(at, g, time.Second)
 		}
 		if l.Image.Path != "" {
 			images = append(images, l.Image.Path)
@@ -37,7 +41,8 @@ func checkSound(t *testing.T, m *tiled.Map) (images []string) {
 	for o := range m.AllObjects() {
 		require.Equal(t, o.Shape == tiled.ShapeTile, o.GID != 0)
 		require.Equal(t, o.Shape == tiled.ShapeText, o.Text != nil)
-		m.TopLeft(o)
+		m.Outline(o)
+		m.PlaceObject(o, time.Second)
 		if o.GID != 0 {
 			need(o.GID)
 		}

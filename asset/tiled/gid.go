@@ -24,6 +24,17 @@ func (g GID) Bare() GID { return g &^ flipBits }
 // Has reports whether all the given flip bits are set.
 func (g GID) Has(flips GID) bool { return g&flips == flips }
 
+// hexagonalTurn returns the degrees that g's bits stand for on a hexagonal map.
+func (g GID) hexagonalTurn() (degrees float64) {
+	if g.Has(FlipDiagonal) {
+		degrees += 60
+	}
+	if g.Has(Rotate120) {
+		degrees += 120
+	}
+	return degrees
+}
+
 // normalise drops the flip bits of an empty cell, so that empty is always 0.
 func normalise(g GID) GID {
 	if g.Bare() == 0 {

@@ -9,9 +9,12 @@ import (
 // grid holds the cells of a tile layer as runs along rows, so that chunks of
 // any size and any distance apart cost only the cells that they hold.
 type grid struct {
-	runs     []run // by row, then by column; none overlap
-	count    int   // of cells, empty ones too
-	left, up bool  // the render order
+	runs  []run // by row, then by column; none overlap
+	count int   // of cells, empty ones too
+	order order
+
+	lowest, highest GID // of its bare GIDs; 0 if it has no tile
+	flips           GID // every flip bit that a cell has
 }
 
 type run struct {
@@ -44,34 +47,12 @@ func (g *grid) at(x, y int) GID {
 	return g.runs[i].gids[x-g.runs[i].x]
 }
 
-func (g *grid) each(yield func(image.Point, GID) bool) {
-	for rest := g.runs; len(rest) > 0; {
-		n, y := 1, rest[nth(0, len(rest), g.up)].y
-		for n < len(rest) && rest[nth(n, len(rest), g.up)].y == y {
-			n++
-		}
-		var row []run
-		if g.up {
-			rest, row = rest[:len(rest)-n], rest[len(rest)-n:]
-		} else {
-			row, rest = rest[:n], rest[n:]
-		}
-		for i := range row {
-			r := row[nth(i, len(row), g.left)]
-			for j := range r.gids {
-				k := nth(j, len(r.gids), g.left)
-				if r.gids[k] != 0 && !yield(image.Pt(r.x+k, y), r.gids[k]) {
-					return
-				}
-			}
-		}
+// note takes account of a cell that is not empty.
+func (g *grid) note(cell GID) {
+	bare := cell.Bare()
+	if g.lowest == 0 || bare < g.lowest {
+		g.lowest = bare
 	}
-}
-
-// nth returns the index of the ith of n items, counted from either end.
-func nth(i, n int, backwards bool) int {
-	if backwards {
-		return n - 1 - i
-	}
-	return i
+	g.highest = max(g.highest, bare)
+	g.flips |= cell & flipBits
 }

@@ -55,6 +55,7 @@ type Layer struct {
 	Layers []*Layer // of a group, bottom first
 
 	cells grid
+	reach box // that its tiles stay in, from the corner of their cell
 }
 
 // At returns the cell of a tile layer at column x and row y. It is 0 where
@@ -66,12 +67,13 @@ func (l *Layer) At(x, y int) GID {
 	return l.cells.at(x, y)
 }
 
-// Cells yields the column, row and GID of each cell that is not empty, row by
-// row, and on an orthogonal map in its render order. A nil layer has none.
+// Cells yields the column, row and GID of each cell that is not empty, in the
+// order in which Tiled draws them. A nil layer has none. To draw, use
+// [Map.CellsIn], which leaves out those that are off the screen.
 func (l *Layer) Cells() iter.Seq2[image.Point, GID] {
 	return func(yield func(image.Point, GID) bool) {
 		if l != nil {
-			l.cells.each(yield)
+			l.cells.each(l.Bounds, yield)
 		}
 	}
 }

@@ -7,8 +7,9 @@ import (
 
 type mapDraft struct {
 	*Map
-	objects []instance // of its layers and its embedded tilesets
-	used    gidSet     // the GIDs in its cells
+	objects    []instance // of its layers and its embedded tilesets
+	tileImages map[*Tile]Image
+	used       gidSet // the GIDs in its cells
 }
 
 func (d *mapDraft) link(l *linker) (any, error) {
@@ -29,8 +30,14 @@ func (d *mapDraft) link(l *linker) (any, error) {
 		return nil, err
 	}
 	for layer := range d.AllLayers() {
+		layer.reach = d.reach(layer)
+		if layer.Image.Path == "" {
+			continue
+		}
 		// Drawing an image layer does not need its size, so it may stay unknown.
-		_ = l.measure(&layer.Image)
+		if _, warning := l.measure(&layer.Image); warning != "" {
+			d.warnings = append(d.warnings, fmt.Sprintf("layer %.40q: %s", layer.Name, warning))
+		}
 	}
 	return d.Map, d.linkTileObjects(l, fromTemplate)
 }
@@ -38,7 +45,8 @@ func (d *mapDraft) link(l *linker) (any, error) {
 func (d *mapDraft) linkTilesets(l *linker) (err error) {
 	for i, s := range d.Tilesets {
 		if s.Path == "" {
-			err = l.layOut(s.Tileset)
+			err = l.layOut(s.Tileset, d.tileImages)
+			d.warnings = append(d.warnings, s.warnings...)
 		} else {
 			d.Tilesets[i].Tileset, err = dependency[*Tileset](l, "tileset", s.Path)
 		}
@@ -61,8 +69,15 @@ func (d *mapDraft) checkCells() error {
 			return d.missingTileError(g)
 		}
 		i := d.tilesetOf(g)
-		g++
-		if s := d.Tilesets[i]; s.Image.Path != "" {
+		switch s := d.Tilesets[i]; {
+		case s.Image.Path == "":
+			g++
+		case g < s.FirstGID+GID(s.TileCount):
+			g = s.FirstGID + GID(s.TileCount)
+		default:
+			d.warnings = append(d.warnings, fmt.Sprintf(
+				"cells hold tile %d of tileset %.40q, which %s has become too small for; they show nothing",
+				g-s.FirstGID, s.Name, s.Image.Path))
 			g = s.FirstGID + GID(s.end)
 		}
 		if i+1 < len(d.Tilesets) {

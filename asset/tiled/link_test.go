@@ -281,11 +281,3 @@ func TestMapsLoadTogetherOnWorkersAndLeaveNothingBehind(t *testing.T) {
 	assert.Empty(t, resident(c))
 	require.NoError(t, c.Close())
 }
-
-func TestAMapCountsForItsCellsNotItsFile(t *testing.T) {
-	c := newCache(t, files{"maps/m.tmx": form{encoding: "base64", compression: "zlib"}.finite(t, 256, make([]tiled.GID, 256*256)...)}.over(t))
-	_, err := load[*tiled.Map](c, "maps/m.tmx")
-	require.NoError(t, err)
-	require.Equal(t, "maps/m.tmx", c.Resident()[1].Path)
-	assert.InEpsilon(t, 4*256*256, c.Resident()[1].Bytes, 0.1)
-}

@@ -3,6 +3,7 @@ package tiled
 import (
 	"image/color"
 	"iter"
+	"slices"
 	"sort"
 )
 
@@ -18,7 +19,8 @@ const (
 	Oblique    Orientation = "oblique"
 )
 
-// RenderOrder says in which directions the cells of a row, and the rows, are drawn.
+// RenderOrder says in which directions the cells of a row, and the rows, are
+// drawn on an orthogonal or oblique map.
 type RenderOrder string
 
 // The render orders.
@@ -56,7 +58,14 @@ type Map struct {
 	Tilesets       []MapTileset // by rising FirstGID; those that only templates name come last
 	Layers         []*Layer     // the top level, bottom first
 	Properties     Properties
+
+	warnings []string
 }
+
+// Warnings says what is stale in the map's file and the tilesets embedded in
+// it, though it loaded as Tiled shows it. A tileset with a file of its own has
+// its own [Tileset.Warnings]. The slice is the caller's.
+func (m *Map) Warnings() []string { return slices.Clone(m.warnings) }
 
 // MapTileset is a tileset as one map numbers it.
 type MapTileset struct {

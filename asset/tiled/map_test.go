@@ -231,7 +231,10 @@ func TestPositionsInEveryOrientation(t *testing.T) {
 		{`orientation="staggered" staggeraxis="x" staggerindex="even"`, pt{16, 12}, pt{16, 4}},
 		{`orientation="hexagonal" staggeraxis="y" staggerindex="odd" hexsidelength="4"`, pt{40, 6}, pt{16, 4}},
 		{`orientation="hexagonal" staggeraxis="x" staggerindex="odd" hexsidelength="8"`, pt{24, 8}, pt{16, 4}},
-		{`orientation="oblique" skewx="4" skewy="1"`, pt{36, 10}, pt{20, 5}},
+		{`orientation="oblique" skewx="4" skewy="1"`, pt{40, 10}, pt{20, 5}},
+		{`orientation="hexagonal" tileheight="33" hexsidelength="17"`, pt{40, 25}, pt{16, 4}},
+		{`orientation="hexagonal" tilewidth="33" hexsidelength="17" staggeraxis="x"`, pt{50, 8}, pt{16, 4}},
+		{`orientation="staggered" tilewidth="17" tileheight="9"`, pt{40, 3}, pt{16, 4}},
 	} {
 		t.Run(c.attrs, func(t *testing.T) {
 			m := parse(t, tmx(c.attrs+size, objects(`<object id="1" gid="1" x="16" y="8" width="6" height="4"/>`)))

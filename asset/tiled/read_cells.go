@@ -25,8 +25,7 @@ type chunk struct {
 // tileData notes a layer's data and counts it towards the limit. Nothing is
 // decoded until all layers are counted, so a map past the limit fails at once.
 func (r *reader) tileData(n *node, m *Map, l *Layer) {
-	l.cells.left = m.Orientation == Orthogonal && (m.RenderOrder == LeftDown || m.RenderOrder == LeftUp)
-	l.cells.up = m.Orientation == Orthogonal && (m.RenderOrder == RightUp || m.RenderOrder == LeftUp)
+	l.cells.order = m.order()
 	b := block{layer: l, at: n, data: n.Child("data")}
 	if b.data == nil {
 		r.failf(n, "it has no data")
@@ -92,8 +91,8 @@ func (r *reader) decodeBlock(ctx context.Context, decoder *cells.Decoder[GID], b
 		}
 		b.layer.cells.count += len(gids)
 		for i, g := range gids {
-			if g != 0 {
-				gids[i] = normalise(g)
+			if gids[i] = normalise(g); gids[i] != 0 {
+				b.layer.cells.note(g)
 				used.add(g.Bare())
 			}
 		}

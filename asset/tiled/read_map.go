@@ -33,7 +33,7 @@ func (r *reader) tileMap(ctx context.Context, n *node) *mapDraft {
 		r.failf(n, "it has no layers")
 	}
 	numberLayers(m)
-	d := &mapDraft{Map: m, objects: r.objects}
+	d := &mapDraft{Map: m, objects: r.objects, tileImages: r.tileImages}
 	r.decodeBlocks(ctx, &d.used)
 	return d
 }

@@ -12,8 +12,8 @@ func (r *reader) firstGID(n *node) GID {
 	return GID(r.int(n, "firstgid", 1, int64(^flipBits)))
 }
 
-// tileset reads a tileset. What follows from the sizes of its images, which a
-// file need not state, is left to linker.layOut.
+// tileset reads a tileset. What follows from the sizes of its images is
+// left to linker.layOut.
 func (r *reader) tileset(n *node) *Tileset {
 	s := &Tileset{
 		Name:       n.Get("name"),
@@ -42,6 +42,7 @@ func (r *reader) tileset(n *node) *Tileset {
 	if offset := n.Child("tileoffset"); offset != nil {
 		s.Offset = image.Pt(r.int(offset, "x", -maxSide, maxSide), r.int(offset, "y", -maxSide, maxSide))
 	}
+	s.Grid = r.grid(n.Child("grid"), s)
 	for _, c := range n.All("tile") {
 		t := r.tile(c, s)
 		if s.tiles[t.ID] != nil {
@@ -49,10 +50,19 @@ func (r *reader) tileset(n *node) *Tileset {
 		}
 		s.tiles[t.ID] = t
 	}
-	if s.Image.Path == "" && len(s.tiles) == 0 && s.TileCount > 0 {
-		r.failf(n, "it counts %d tiles, but has no image", s.TileCount)
-	}
 	return s
+}
+
+func (r *reader) grid(n *node, s *Tileset) Grid {
+	g := Grid{Orthogonal, max(s.TileWidth, 1), max(s.TileHeight, 1)}
+	if n == nil {
+		return g
+	}
+	return Grid{
+		Orientation: choice(r, n, "orientation", Orthogonal, Isometric),
+		Width:       cmp.Or(r.int(n, "width", 0, maxSide), g.Width),
+		Height:      cmp.Or(r.int(n, "height", 0, maxSide), g.Height),
+	}
 }
 
 func (r *reader) tile(n *node, s *Tileset) *Tile {
@@ -76,13 +86,9 @@ func (r *reader) tile(n *node, s *Tileset) *Tile {
 		return t
 	}
 	img := r.image(n)
-	if img.Path == "" {
-		r.failf(n, "neither it nor its tileset has an image")
-	}
 	t.Image = img.Path
 	t.Source.Min = image.Pt(r.int(n, "x", 0, maxSide), r.int(n, "y", 0, maxSide))
-	t.Source.Max = t.Source.Min.Add(image.Pt(
-		cmp.Or(r.int(n, "width", 0, maxSide), img.Width),
-		cmp.Or(r.int(n, "height", 0, maxSide), img.Height)))
+	t.Source.Max = t.Source.Min.Add(image.Pt(r.int(n, "width", 0, maxSide), r.int(n, "height", 0, maxSide)))
+	r.tileImages[t] = img
 	return t
 }

@@ -34,13 +34,14 @@ type reader struct {
 	dir  string
 	err  error
 
-	objects []instance // all that were read
-	blocks  []block    // tile data that is still to be decoded
-	cells   int64      // what the blocks count towards maxCells
+	objects    []instance      // all that were read
+	tileImages map[*Tile]Image // of the tiles of collections, as the file states them
+	blocks     []block         // tile data that is still to be decoded
+	cells      int64           // what the blocks count towards maxCells
 }
 
 func newReader(text document.Text, file string) *reader {
-	return &reader{text: text, path: file, dir: path.Dir(file)}
+	return &reader{text: text, path: file, dir: path.Dir(file), tileImages: map[*Tile]Image{}}
 }
 
 func (r *reader) failf(n *node, format string, args ...any) {

@@ -120,7 +120,7 @@ func (k kind) decode(ctx context.Context, f asset.File) (any, error) {
 	case found == tilesetKind:
 		s := r.tileset(root)
 		s.Path = f.Path
-		d = &tilesetDraft{s, r.objects}
+		d = &tilesetDraft{s, r.objects, r.tileImages}
 	default:
 		d = r.template(root)
 	}
@@ -147,27 +147,4 @@ func finish(decoded any, deps *asset.Scope) (any, error) {
 		return nil, err
 	}
 	return value, nil
-}
-
-// size estimates the memory that a value holds. The size of the file would
-// not do: a compressed layer is a thousand times smaller than its cells.
-func size(value any) int64 {
-	const item, row, cell = 256, 40, 4 // bytes; an item is a layer, an object or a tile
-	total := int64(item)
-	switch v := value.(type) {
-	case []byte:
-		return int64(len(v))
-	case *Tileset:
-		total += item * int64(len(v.tiles))
-	case *Map:
-		for _, s := range v.Tilesets {
-			if s.Path == "" {
-				total += size(s.Tileset)
-			}
-		}
-		for l := range v.AllLayers() {
-			total += item*int64(1+len(l.Objects)) + row*int64(len(l.cells.runs)) + cell*int64(l.cells.count)
-		}
-	}
-	return total
 }
