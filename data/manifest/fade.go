@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/chart"
 	"github.com/segue/segue/internal/textfile"
 )
 
@@ -15,14 +16,20 @@ func (r *reader) fade(n *textfile.Node, field string) data.Fade {
 		r.Fail(n, field, `expected a fade such as "{in: 300ms, out: 300ms}", found %s`, n.Describe())
 		return data.Fade{}
 	}
-	f := r.Fields(n, field, "in", "out", "minHold", "ease", "style")
-	return data.Fade{
+	f := r.Fields(n, field, "in", "out", "minHold", "ease", "style", "blend")
+	fade := data.Fade{
 		In:      r.duration(f["in"], field+": in"),
 		Out:     r.duration(f["out"], field+": out"),
 		MinHold: r.duration(f["minHold"], field+": minHold"),
 		Ease:    r.ease(f["ease"], field+": ease"),
 		Style:   r.text(f["style"], field+": style"),
+		Blend:   r.duration(f["blend"], field+": blend"),
 	}
+	if err := chart.CheckFade(fade); err != nil { // no duration is negative here, so the blend is at fault
+		r.Fail(f["blend"], field+": blend", "%v", err)
+		fade.Blend = 0
+	}
+	return fade
 }
 
 var (

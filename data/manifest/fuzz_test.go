@@ -1,6 +1,7 @@
 package manifest_test
 
 import (
+	"errors"
 	"io/fs"
 	"slices"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/segue/segue/data/manifest"
+	"github.com/segue/segue/internal/chart"
 )
 
 // Any file gives either faults with places, or declarations that keep the rules.
@@ -17,6 +19,9 @@ func FuzzLoad(f *testing.F) {
 	f.Add(`{"scenes": {"name": "a", /* b */ "map": "c\\d",}}`, true)
 	f.Add("%YAML 1.2\n---\nscenes:\n- &a\n  name: 'a''b'\n  assets: [*.png, \"\\u00e9\"]\n- <<: [*a]\n  name: >-\n    b\n    c\n...\n", false)
 	f.Add("fade: {in: 0,3s}\nroutes:\n- from: *\nscenes: {name: a, props: {t: [1:2, k: v]}}", false)
+	f.Add(flowSample(f), false)
+	f.Add("sceneFiles: {maps: '*', on: {e: [s, {if: g, add: s}]}}\nscenes: {name: a, was: [b], on: {e: {remove: s, fade: {blend: 1s}}}}", false)
+	f.Add("{scenes: {name: a, props: {v: b\n  & 'c'\n  - d}}}\n", false)
 	f.Fuzz(func(t *testing.T, content string, isJSON bool) {
 		name := "game/s.yaml"
 		if isJSON {
@@ -48,6 +53,8 @@ func FuzzLoad(f *testing.F) {
 				require.True(t, names[other], other)
 			}
 		}
-		require.GreaterOrEqual(t, int64(min(m.Fade.In, m.Fade.Out, m.Fade.MinHold)), int64(0))
+		require.NoError(t, chart.CheckFade(m.Fade))
+		rules := chart.Rules{Declared: func(name string) bool { return names[name] }, Unknown: errors.New, History: m.History}
+		require.Empty(t, rules.Check(m.Scenes, m.On))
 	})
 }

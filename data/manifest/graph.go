@@ -2,16 +2,21 @@ package manifest
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"strings"
 	"unicode"
 
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/scenegraph"
 	"github.com/segue/segue/internal/textfile"
 )
 
 func (r *reader) checkReferences() {
 	for _, s := range r.scenes {
+		if s.fromFile {
+			continue
+		}
 		for _, ref := range s.with {
 			r.checkReference(ref, s.label, "with")
 		}
@@ -22,58 +27,43 @@ func (r *reader) checkReferences() {
 }
 
 func (r *reader) checkReference(ref reference, owner, key string) {
-	if r.sources[ref.name] != nil {
-		return
+	if r.sources[ref.name] == nil {
+		r.Fail(ref.at, owner+": "+key, "%v", r.unknownScene(ref.name, key != "from" && key != "to"))
 	}
-	hint := r.Hint(ref.name, maps.Keys(r.sources))
-	if hint == "" && strings.Contains(ref.name, ",") && key != "from" && key != "to" {
+}
+
+// unknownScene explains a name that no scene has. With list, several may stand in its place.
+func (r *reader) unknownScene(name string, list bool) error {
+	hint := r.Hint(name, maps.Keys(r.sources))
+	if hint == "" && list && strings.Contains(name, ",") {
 		hint = " (write several names in brackets: [a, b])"
 	}
-	if strings.ContainsFunc(ref.name+hint, isCombining) {
+	if strings.ContainsFunc(name+hint, isCombining) {
 		hint += "; names that look alike differ if only one stores its accents as separate characters, so copy the scene's name"
 	}
-	r.Fail(ref.at, owner+": "+key, "unknown scene %s%s", textfile.Quote(ref.name), hint)
+	return fmt.Errorf("unknown scene %s%s", textfile.Quote(name), hint)
 }
 
 func isCombining(r rune) bool { return unicode.Is(unicode.Mn, r) }
 
 // checkCycles reports each "with" that closes a cycle.
 func (r *reader) checkCycles() {
-	const done = -1
-	state := make(map[*sceneSource]int, len(r.scenes)) // done, or the length of trail with the scene last
-	var trail []*sceneSource
-	var visit func(*sceneSource)
-	visit = func(s *sceneSource) {
-		trail = append(trail, s)
-		state[s] = len(trail)
-		for _, ref := range s.with {
-			switch target := r.sources[ref.name]; {
-			case target == nil, state[target] == done:
-			case state[target] == 0:
-				visit(target)
-			default:
-				r.Fail(ref.at, s.label+": with", "scenes enter with each other in a cycle: %s", describeCycle(trail[state[target]-1:]))
-			}
-		}
-		trail, state[s] = trail[:len(trail)-1], done
-	}
-	for _, s := range r.scenes {
-		if state[s] == 0 {
-			visit(s)
-		}
-	}
-}
-
-func describeCycle(cycle []*sceneSource) string {
-	const longest = 6
 	var names []string
-	for _, s := range cycle[:min(len(cycle), longest)] {
-		names = append(names, textfile.Quote(s.Name))
+	for _, s := range r.scenes {
+		if len(s.With) > 0 {
+			names = append(names, s.Name)
+		}
 	}
-	if len(cycle) > longest {
-		names = append(names, "…")
+	find := func(name string) *data.Scene {
+		if s := r.sources[name]; s != nil {
+			return &s.Scene
+		}
+		return nil
 	}
-	return strings.Join(append(names, names[0]), " -> ")
+	for c := range scenegraph.WithCycles(names, find) {
+		s := r.sources[c.Scene]
+		r.Fail(s.with[c.Index].at, s.label+": with", "scenes enter with each other in a cycle: %s", c.Describe(textfile.Quote))
+	}
 }
 
 func (r *reader) routes(n *textfile.Node) (routes []data.Route) {
@@ -85,7 +75,7 @@ func (r *reader) routes(n *textfile.Node) (routes []data.Route) {
 		}
 		f := r.Fields(item, "route", "from", "to", "fade")
 		route := data.Route{From: r.routeEnd(f["from"], "from"), To: r.routeEnd(f["to"], "to"), Fade: r.fade(f["fade"], "route: fade")}
-		ends := [2]string{cmp.Or(route.From, "*"), cmp.Or(route.To, "*")}
+		ends := [2]string{cmp.Or(route.From, data.AnyScene), cmp.Or(route.To, data.AnyScene)}
 		if line, seen := lines[ends]; seen {
 			r.Fail(item, "", "duplicate route from %s to %s; the first is on line %d", textfile.Quote(ends[0]), textfile.Quote(ends[1]), line)
 			continue
@@ -98,7 +88,7 @@ func (r *reader) routes(n *textfile.Node) (routes []data.Route) {
 
 func (r *reader) routeEnd(n *textfile.Node, key string) string {
 	name := r.text(n, "route: "+key)
-	if name != "" && name != "*" {
+	if name != "" && name != data.AnyScene {
 		r.checkReference(reference{name, n}, "route", key)
 	}
 	return name

@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/segue/segue/data"
@@ -24,17 +25,20 @@ const (
 // file system, and the Assets of a scene start with those of its type. While
 // nobody changes it, any goroutine may use it.
 type Manifest struct {
-	Scenes []data.Scene
-	Routes []data.Route
-	Fade   data.Fade
+	Scenes  []data.Scene // those under "scenes", then those of "sceneFiles"
+	Routes  []data.Route
+	Fade    data.Fade
+	On      []data.Trigger // those that apply from any scene
+	History int            // how many changes Back can undo
 
-	file   string
-	places map[string]*places // by scene
+	file       string
+	fileScenes []string
+	places     map[string]*places // by scene
 }
 
 // Load reads the manifest called name in fsys: as JSON if name ends in ".json"
-// or ".jsonc", and otherwise as YAML. It opens no other file, and is safe on
-// any goroutine.
+// or ".jsonc", and otherwise as YAML. It opens no other file, lists only the
+// folders that "sceneFiles" names, and is safe on any goroutine.
 //
 // If the file cannot be read, the error wraps that of fsys. If it is wrong,
 // the error is [Faults]. Unless its syntax or version is at fault or it passes
@@ -52,7 +56,7 @@ func Load(fsys fs.FS, name string) (*Manifest, error) {
 	if fault != nil {
 		return nil, inFile(file, *fault)
 	}
-	r := reader{dir: path.Dir(file)}
+	r := reader{fsys: fsys, dir: path.Dir(file)}
 	m := r.manifest(root)
 	if m != nil {
 		m.file = file
@@ -104,8 +108,12 @@ func inFile(file string, found ...textfile.Fault) Faults {
 	return faults
 }
 
-// ScenePosition returns where the scene's name stands, or the zero Position if
-// the file declares no such scene.
+// FileScenes returns the names of the scenes whose maps "sceneFiles" matches.
+// A trigger to "*" is taken to lead to any of them.
+func (m *Manifest) FileScenes() []string { return slices.Clone(m.fileScenes) }
+
+// ScenePosition returns where the scene's name stands, or the pattern that
+// matches its map, or the zero Position if the file declares no such scene.
 func (m *Manifest) ScenePosition(scene string) Position {
 	if s := m.places[scene]; s != nil {
 		return Position{m.file, s.at.Line, s.at.Column}

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"errors"
+	"io/fs"
 	"strconv"
 	"strings"
 
@@ -12,7 +13,8 @@ import (
 // reader turns a file's tree into a Manifest, and collects the faults.
 type reader struct {
 	textfile.Checker
-	dir string // the manifest's, which its paths start from
+	fsys fs.FS
+	dir  string // the manifest's, which its paths start from
 
 	scenes  []*sceneSource // in order, those without a usable name too
 	sources map[string]*sceneSource
@@ -25,6 +27,9 @@ type sceneSource struct {
 	label      string // starts its messages
 	name, typ  *textfile.Node
 	with, next []reference
+	was        []reference
+	on         []triggerSource
+	fromFile   bool // a copy of an entry of "sceneFiles", which is checked in its place
 }
 
 // places is what a Manifest remembers of a scene's source.
@@ -53,18 +58,24 @@ func (r *reader) manifest(root *textfile.Node) *Manifest {
 	case !r.Version(root):
 		return nil
 	}
-	f := r.Fields(root, "", "$schema", "version", "fade", "types", "scenes", "routes")
+	f := r.Fields(root, "", "$schema", "version", "fade", "types", "scenes", "routes", "history", "on", "sceneFiles")
 	items := r.items(f["scenes"])
 	r.sources = make(map[string]*sceneSource, len(items))
 	for _, item := range items {
 		r.scene(item)
 	}
-	if !r.applyTypes(f["types"]) {
+	fileScenes, ok := r.sceneFiles(f["sceneFiles"])
+	if !ok || !r.applyTypes(f["types"]) {
 		return nil
+	}
+	on, onSources := r.triggers(f["on"], "on")
+	m := &Manifest{
+		Routes: r.routes(f["routes"]), Fade: r.fade(f["fade"], "fade"),
+		On: on, History: r.history(f["history"]), fileScenes: fileScenes,
 	}
 	r.checkReferences()
 	r.checkCycles()
-	m := &Manifest{Routes: r.routes(f["routes"]), Fade: r.fade(f["fade"], "fade")}
+	r.checkChart(m, onSources)
 	m.places = make(map[string]*places, len(r.sources))
 	if len(r.sources) > 0 {
 		m.Scenes = make([]data.Scene, 0, len(r.sources))
@@ -87,8 +98,13 @@ func (r *reader) scene(n *textfile.Node) {
 	if name := textfile.Find(n, "name"); !name.Absent() && strings.TrimSpace(name.Text) != "" {
 		s.label = "scene " + textfile.Quote(strings.TrimSpace(name.Text))
 	}
-	f := r.Fields(n, s.label, "name", "type", "map", "assets", "with", "next", "persistent", "modal", "environment", "props")
+	f := r.Fields(n, s.label, "name", "type", "map", "assets", "with", "next", "persistent", "modal", "environment", "props", "on", "was")
 	r.declare(s, f["name"])
+	r.sceneBody(s, f)
+}
+
+// sceneBody reads all of a scene but its name.
+func (r *reader) sceneBody(s *sceneSource, f map[string]*textfile.Node) {
 	s.typ, s.Type = f["type"], data.SceneType(r.text(f["type"], s.label+": type"))
 	s.Map = r.path(f["map"], s.label+": map", s.paths)
 	s.Environment = r.path(f["environment"], s.label+": environment", s.paths)
@@ -98,6 +114,8 @@ func (r *reader) scene(n *textfile.Node) {
 	s.Persistent = r.flag(f["persistent"], s.label+": persistent")
 	s.Modal = r.flag(f["modal"], s.label+": modal")
 	s.Props = r.Values(f["props"], s.label+": props", parseNumber)
+	s.On, s.on = r.triggers(f["on"], s.label+": on")
+	s.was, s.Was = r.references(f["was"], s.label+": was")
 	r.scenes = append(r.scenes, s)
 }
 
@@ -110,7 +128,7 @@ func (r *reader) declare(s *sceneSource, name *textfile.Node) {
 	s.name, s.at, s.Name = name, name.Position, r.name(name, "scene: name")
 	switch first := r.sources[s.Name]; {
 	case s.Name == "":
-	case s.Name == "*":
+	case s.Name == data.AnyScene:
 		r.Fail(name, s.label, `"*" stands for any scene in a route; choose another name`)
 	case first != nil:
 		r.Fail(name, "", "duplicate %s; the first is on line %d", s.label, first.name.Line)

@@ -34,6 +34,7 @@ func shapes() []shape {
 		{"block", "s.yaml", "scenes:\n", "  - name: s%[1]d\n    type: level\n    map: maps/%[1]d.tmx\n    with:\n    assets:\n      - art/%[1]d/*.png\n    next:\n      - s%[2]d\n", "", 0},
 		{"flow", "s.yaml", "scenes: [", "{name: s%[1]d, type: level, map: maps/%[1]d.tmx, assets: [art/%[1]d/*.png], next: [s%[2]d]}, ", "]", 0},
 		{"json", "s.json", `{"scenes": [`, `{"name": "s%[1]d", "type": "level", "map": "maps/%[1]d.tmx", "assets": ["art/%[1]d/*.png"], "next": ["s%[2]d"]},`, "]}", 0},
+		{"triggers", "s.yaml", "scenes:\n", "  - name: s%[1]d\n    was: t%[1]d\n    on:\n      next: [{if: g, to: s%[2]d}, {add: s0}]\n", "", 0},
 		{"faults", "s.yaml", "scenes:\n", "  - name: s%[1]d\n    mapp: a.tmx\n    next: x%[2]d\n    with: s%[1]d\n", "", 3},
 	}
 }

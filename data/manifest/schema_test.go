@@ -35,11 +35,13 @@ func TestSchemaListsTheKeysThatTheReaderKnows(t *testing.T) {
 	var root schema
 	require.NoError(t, json.Unmarshal(content, &root))
 	for content, s := range map[string]schema{
-		"zzzz: 1":                    root,
-		"fade: {zzzz: 1}":            root.Definitions["fade"],
-		"types: {t: {zzzz: 1}}":      root.Definitions["type"],
-		"scenes: {name: a, zzzz: 1}": root.Definitions["scene"],
-		"routes: {zzzz: 1}":          root.Definitions["route"],
+		"zzzz: 1":                             root,
+		"fade: {zzzz: 1}":                     root.Definitions["fade"],
+		"types: {t: {zzzz: 1}}":               root.Definitions["type"],
+		"scenes: {name: a, zzzz: 1}":          root.Definitions["scene"],
+		"routes: {zzzz: 1}":                   root.Definitions["route"],
+		"on: {e: {zzzz: 1}}":                  root.Definitions["trigger"],
+		"sceneFiles: {maps: s.yaml, zzzz: 1}": root.Definitions["sceneFiles"],
 	} {
 		assert.ElementsMatch(t, accepted(t, content), slices.Collect(maps.Keys(s.Properties)), content)
 		for key, property := range s.Properties {
@@ -61,6 +63,7 @@ func TestEveryFieldOfTheGoValuesHasAKey(t *testing.T) {
 		}
 		assert.ElementsMatch(t, keys, accepted(t, content))
 	}
+	assert.Len(t, accepted(t, "on: {e: {zzzz: 1}}"), reflect.TypeFor[data.Trigger]().NumField()-1, "the event is the key above")
 }
 
 func TestSchemaAndReaderAgree(t *testing.T) {
@@ -68,10 +71,20 @@ func TestSchemaAndReaderAgree(t *testing.T) {
 	require.NoError(t, err)
 	for content, valid := range map[string]bool{
 		sample(t, ".json"): true,
-		`{}`:               true,
-		`{"scenes": {"name": 1, "next": 1, "assets": "a.png"}}`:   true,
-		`{"fade": {"in": 0, "out": "0,3s", "minHold": "1m 30s"}}`: true,
-		`{"types": {"t": null}, "routes": [{"from": "*"}]}`:       true,
+		`{"scenes": {"name": "a", "was": "b", "on": {"e": {"add": "a", "remove": "a"}}}}`: true,
+		`{}`: true,
+		`{"scenes": {"name": 1, "next": 1, "assets": "a.png"}}`:                                  true,
+		`{"fade": {"in": 0, "out": "0,3s", "minHold": "1m 30s"}}`:                                true,
+		`{"types": {"t": null}, "routes": [{"from": "*"}]}`:                                      true,
+		`{"history": 1, "on": {"e": [{"if": "g", "back": true}, "*"]}, "fade": {"blend": "1s"}}`: true,
+		`{"sceneFiles": {"maps": "*.json", "on": {"e": "s"}}}`:                                   true,
+		`{"history": -1}`:                                false,
+		`{"history": 1.5}`:                               false,
+		`{"on": {"e": {}}}`:                              false,
+		`{"on": {"e": []}}`:                              false,
+		`{"on": {" ": "*"}}`:                             false,
+		`{"on": {"e": {"to": "*", "history": "all"}}}`:   false,
+		`{"sceneFiles": [{"type": "t"}]}`:                false,
 		`{"version": 2}`:                                 false,
 		`{"levels": []}`:                                 false,
 		`{"fade": {"in": 300}}`:                          false,

@@ -15,7 +15,7 @@ func CheckFade(f data.Fade) error {
 	case f.Blend < 0:
 		return fmt.Errorf("negative duration (Blend %v)", f.Blend)
 	case f.Blend > 0 && max(f.In, f.Out, f.MinHold) > 0:
-		return errors.New("a blend takes the place of the cover, so it cannot go with In, Out or MinHold; keep the one or the others")
+		return errors.New("a blend takes the place of the cover, so it cannot go with In, Out or MinHold; remove those, or the blend")
 	}
 	return nil
 }

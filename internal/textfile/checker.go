@@ -15,19 +15,12 @@ import (
 	"github.com/segue/segue/internal/suggest"
 )
 
-// A search for a near name compares it with every other, letter by letter, so
-// both the searches and the pairs of letters are bounded.
-const (
-	maxHints    = 10
-	maxHintWork = 200_000_000
-)
-
 // Checker turns nodes into values and collects what is wrong with them. Its
 // methods take the name of the field, for messages, and return a zero value
 // for a node that is absent or faulty.
 type Checker struct {
-	faults          []Fault
-	hints, hintWork int
+	faults []Fault
+	hints  suggest.Budget
 }
 
 // Fail records a fault in a field.
@@ -38,6 +31,9 @@ func (c *Checker) Fail(at *Node, field, format string, args ...any) {
 	}
 	c.faults = append(c.faults, Fault{at.Position, message})
 }
+
+// Count returns how many faults have been recorded.
+func (c *Checker) Count() int { return len(c.faults) }
 
 // Faults returns the faults in the order of the file, each once.
 func (c *Checker) Faults() []Fault {
@@ -53,22 +49,7 @@ func (c *Checker) Faults() []Fault {
 
 // Hint is suggest.Hint for the first few faults, and "" from then on.
 func (c *Checker) Hint(name string, candidates iter.Seq[string]) string {
-	if c.hints++; c.hints > maxHints {
-		return ""
-	}
-	hint := suggest.Hint(name, func(yield func(string) bool) {
-		for candidate := range candidates {
-			c.hintWork += min(len(name), 1024) * min(len(candidate), 1024)
-			if c.hintWork > maxHintWork || !yield(candidate) {
-				return
-			}
-		}
-	})
-	if c.hintWork > maxHintWork {
-		c.hints = maxHints
-		return ""
-	}
-	return hint
+	return c.hints.Hint(name, candidates)
 }
 
 // Is reports whether n is of a kind. Any other kind but Null is a fault.

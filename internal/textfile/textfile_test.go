@@ -67,7 +67,7 @@ func TestJSONRefusals(t *testing.T) {
 func TestOnlyTheFirstFaultsGetAHint(t *testing.T) {
 	var c textfile.Checker
 	names := slices.Values([]string{"forest"})
-	for range 10 {
+	for range 20 {
 		assert.Equal(t, ` (did you mean "forest"?)`, c.Hint("forst", names))
 	}
 	assert.Empty(t, c.Hint("forst", names))

@@ -40,9 +40,9 @@ func (c *common) open(file string) (*project.Project, error) {
 	return project.Open(file, opts)
 }
 
-// openSound is open for a command that cannot go on with a faulty manifest, or
+// openValid is open for a command that cannot go on with a faulty manifest, or
 // without the named scenes.
-func (c *common) openSound(cmd *cobra.Command, file string, scenes ...string) (*project.Project, error) {
+func (c *common) openValid(cmd *cobra.Command, file string, scenes ...string) (*project.Project, error) {
 	p, err := c.open(file)
 	if err != nil {
 		return nil, err

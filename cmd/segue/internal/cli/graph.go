@@ -57,7 +57,7 @@ func (c *graphCommand) run(cmd *cobra.Command, args []string) error {
 		}
 		return errors.Join(c.write(cmd, nil, drawStages(seam.Of(m).Stages())), m.Close())
 	}
-	p, err := c.openSound(cmd, args[0])
+	p, err := c.openValid(cmd, args[0])
 	if err != nil {
 		return err
 	}

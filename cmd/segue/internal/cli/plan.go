@@ -44,7 +44,7 @@ Nothing is decoded, so sizes are file sizes: an image takes more in memory.`,
 }
 
 func (c *planCommand) run(cmd *cobra.Command, args []string) error {
-	p, err := c.openSound(cmd, args[0], slices.Concat(args[1:], c.live)...)
+	p, err := c.openValid(cmd, args[0], slices.Concat(args[1:], c.live)...)
 	if err != nil {
 		return err
 	}

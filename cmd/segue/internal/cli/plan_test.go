@@ -121,11 +121,18 @@ func TestPlanAgreesWithTheManager(t *testing.T) {
 					for _, v := range m.Live() {
 						after = append(after, v.Scene.Name)
 					}
-					assert.ElementsMatch(t, after, got.After)
+					assert.Equal(t, after, got.After)
 				})
 			}
 		}
 	}
+}
+
+func TestPlanListsScenesInTheOrderInWhichTheyEnter(t *testing.T) {
+	files{"scenes.yaml": "scenes: [{name: a, with: [b, c]}, {name: b, with: d}, {name: c}, {name: d}]"}.enter(t)
+	got := decoded[planResult](t, segue("plan", "scenes.yaml", "a", "a", "--json"))
+	assert.Equal(t, []string{"a", "b", "d", "c"}, got.Before)
+	assert.Equal(t, got.Before, got.After)
 }
 
 func TestPlannedPeaksAreThoseOfARealChange(t *testing.T) {

@@ -94,7 +94,7 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.checkFlags(file); err != nil {
 		return err
 	}
-	p, err := c.openSound(cmd, file, scenes...)
+	p, err := c.openValid(cmd, file, scenes...)
 	if err != nil {
 		return err
 	}
@@ -158,7 +158,11 @@ func (c *runCommand) play(cmd *cobra.Command, m *transition.Manager, scenes []st
 // diagnose explains a failed change as check would: the manager stops at the
 // first bad file, and does not know where the manifest names it.
 func diagnose(p *project.Project, scene string, failure error) []project.Problem {
-	if problems, err := audit.Files(p, p.Party(scene)); err == nil && len(problems) > 0 {
+	var scenes []data.Scene
+	for _, s := range p.WithClosure(scene) {
+		scenes = append(scenes, *s)
+	}
+	if problems, err := audit.Files(p, scenes); err == nil && len(problems) > 0 {
 		return problems
 	}
 	return []project.Problem{p.Problem(project.Failed, scene, "", failure.Error())}

@@ -9,6 +9,7 @@ import (
 	"github.com/segue/segue/cmd/segue/internal/audit"
 	"github.com/segue/segue/cmd/segue/internal/project"
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/scenegraph"
 	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/internal/store"
 )
@@ -47,17 +48,11 @@ type Peak struct {
 // New plans the change from one known scene to another, while the scenes named
 // in added are live too. If files stand in the way it returns their problems.
 func New(p *project.Project, from, to string, added []string) (*Plan, []project.Problem, error) {
-	before := p.Party(append([]string{from}, added...)...)
-	after := p.Party(to)
-	arriving := map[string]bool{}
-	for _, s := range after {
-		arriving[s.Name] = true
+	live := scenegraph.Layout{}.Change(p.WithClosure(from), nil)
+	for _, name := range added {
+		live = live.Add(p.WithClosure(name), nil)
 	}
-	for _, s := range before[1:] { // a base scene leaves even if it is persistent
-		if s.Persistent && !arriving[s.Name] {
-			after = append(after, s)
-		}
-	}
+	before, after := scenes(live), scenes(live.Change(p.WithClosure(to), nil))
 
 	m, err := p.Manager(p.Config())
 	if err != nil {
@@ -99,6 +94,14 @@ func needs(scenes []data.Scene) (r store.Request) {
 	r.Files = slices.DeleteFunc(r.Files, func(path string) bool { return path == "" })
 	r.Patterns = [][]string{slices.Sorted(maps.Keys(patterns))}
 	return r
+}
+
+func scenes(l scenegraph.Layout) []data.Scene {
+	list := make([]data.Scene, len(l))
+	for i, e := range l {
+		list[i] = *e.Scene
+	}
+	return list
 }
 
 func names(scenes []data.Scene) []string {

@@ -16,6 +16,7 @@ import (
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/data/manifest"
 	"github.com/segue/segue/internal/fspath"
+	"github.com/segue/segue/internal/scenegraph"
 	"github.com/segue/segue/internal/suggest"
 	"github.com/segue/segue/transition"
 )
@@ -135,10 +136,16 @@ func (p *Project) Require(names ...string) error {
 	return nil
 }
 
-// Party returns the named scenes and all that enter with them, each once.
-func (p *Project) Party(names ...string) []data.Scene {
-	return p.Reach(names, func(s data.Scene) []string { return s.With })
+// Find is a [scenegraph.Find] for the project's scenes.
+func (p *Project) Find(name string) *data.Scene {
+	if i, ok := p.index[name]; ok {
+		return &p.Scenes[i]
+	}
+	return nil
 }
+
+// WithClosure returns a scene and all that enter with it, as the manager orders them.
+func (p *Project) WithClosure(name string) []*data.Scene { return scenegraph.WithClosure(name, p.Find) }
 
 // Reach returns the named scenes and all that edges lead to, each once.
 func (p *Project) Reach(names []string, edges func(data.Scene) []string) (reached []data.Scene) {

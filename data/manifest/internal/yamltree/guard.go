@@ -42,10 +42,10 @@ func guard(text string, maxMarks int) *textfile.Fault {
 	return nil
 }
 
-// tame returns the text that the scanner gets: it has no tabs, which the
+// normaliseSpace returns the text that the scanner gets: it has no tabs, which the
 // scanner drops or misreads, and no long gaps, and its last line is ended.
 // Only spacing changes.
-func tame(text string) string {
+func normaliseSpace(text string) string {
 	var out strings.Builder
 	out.Grow(len(text) + 1)
 	gap := 0
@@ -63,7 +63,7 @@ func tame(text string) string {
 	return out.String()
 }
 
-// hasLongGap reports whether tame drops lines of text.
+// hasLongGap reports whether normaliseSpace drops lines of text.
 func hasLongGap(text string) bool {
 	gap := 0
 	for line := range strings.Lines(text) {

@@ -38,7 +38,7 @@ func scan(text string) (tokens token.Tokens, fault *textfile.Fault) {
 		}
 	}()
 	var s scanner.Scanner
-	s.Init(tame(text))
+	s.Init(normaliseSpace(text))
 	tokens, _ = s.Scan() // an error is also the last token
 	return tokens, nil
 }
@@ -196,7 +196,7 @@ func span(text, value string) (int, bool) {
 	return n, true
 }
 
-// multiline adds a scalar, unless tame has changed its meaning.
+// multiline adds a scalar, unless normaliseSpace has changed its meaning.
 func (l *locator) multiline(kind byte, length int, value string) *textfile.Fault {
 	source := l.rest()[:length]
 	if strings.Contains(source, "\n") && hasInnerTab(source) {
