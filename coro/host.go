@@ -16,6 +16,7 @@ func (h host) RunTasks()                    { h.s.pass.runTasks() }
 func (h host) End()                         { h.s.end() }
 func (h host) Running() bool                { return h.s.run.busy.Load() }
 func (h host) Now() time.Duration           { return h.s.meter.now() }
+func (h host) RealDelta() time.Duration     { return h.s.clock.unscaled }
 func (h host) Remaining() time.Duration     { return h.s.meter.remaining() }
 func (h host) Refund(d time.Duration)       { h.s.meter.refund(d) }
 func (h host) Hold(g *Group, held bool)     { g.set(&g.held, held) }
@@ -32,4 +33,17 @@ func (h host) Observe(o corolink.Observer) func() { return h.s.watch.attach(o) }
 
 func (h host) Spawn(name string, kind corolink.Kind, body func(*Co) error) corolink.Driven {
 	return &driven{Task: h.s.root.launch(&Task{name: name, kind: kind, driven: true, fn: body})}
+}
+
+func (h host) Closed() bool {
+	h.s.roster.mu.Lock()
+	defer h.s.roster.mu.Unlock()
+	return h.s.roster.closed
+}
+
+func (h host) Current() (corolink.Start, bool) {
+	if sp := h.s.watch.inside.Load(); sp != nil {
+		return sp.start, true
+	}
+	return corolink.Start{}, false
 }

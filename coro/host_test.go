@@ -75,6 +75,7 @@ func TestADrivenCoroutineRunsOnlyWhenResumed(t *testing.T) {
 				hook.Resume()
 			})
 		}
+		assert.Equal(t, tick, r.host.RealDelta())
 		assert.Equal(t, "| 10ms | | sliced | | loaded", r.trace())
 		assert.Equal(t, errBoom, hook.Err())
 		assert.Empty(t, r.log.String())

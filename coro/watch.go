@@ -17,7 +17,7 @@ type watch struct {
 
 	wanted atomic.Pointer[[]*observer] // as Observe and cancel left it; nil if empty
 	edited atomic.Bool                 // since the last sync, even if only there and back
-	inside atomic.Pointer[span]        // the task or call that is running, for parents
+	inside atomic.Pointer[span]        // the task or call that is running
 
 	// Written under roster.mu.
 	synced      *[]*observer // the value of wanted that observers follows
@@ -224,6 +224,8 @@ func (w *watch) resumed(t, outer *Task) {
 	w.mark, w.marked = now, outer == nil
 	if outer != nil {
 		w.inside.Store(outer.innermost())
+	} else {
+		w.inside.Store(nil)
 	}
 	r := corolink.Resume{Frame: w.clock.frame.Load(), At: sp.began, Duration: now - sp.began, Wait: t.wait}
 	sp.busy += r.Duration

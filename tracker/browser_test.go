@@ -5,108 +5,16 @@ package tracker_test
 import (
 	"fmt"
 	"net/http"
-	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/handlers"
-	"github.com/segue/segue/internal/e2e"
 	"github.com/segue/segue/tracker"
 )
-
-// panel is the page in Chromium.
-type panel struct {
-	*e2e.Page
-	t *testing.T
-
-	mu       sync.Mutex
-	requests []string
-}
-
-func openPanel(t *testing.T, url string) *panel {
-	p := &panel{Page: e2e.Open(t, "about:blank"), t: t}
-	require.NoError(t, chromedp.Listen(p.Context, func(event any) {
-		if e, ok := event.(*network.EventRequestWillBeSent); ok {
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			p.requests = append(p.requests, e.Request.URL)
-		}
-	}))
-	p.Resize(1400, 1700)
-	e2e.Do(p.Page, chromedp.Navigate(url))
-	return p
-}
-
-func (p *panel) click(selector string) {
-	p.t.Helper()
-	e2e.Do(p.Page, chromedp.Click(chromedp.CSS(selector)))
-}
-
-func (p *panel) texts(selector string) []string {
-	p.t.Helper()
-	return e2e.Do(p.Page, chromedp.Evaluate[[]string](
-		fmt.Sprintf("[...document.querySelectorAll(%s)].map(node => node.textContent)", strconv.Quote(selector))))
-}
-
-// shows waits until the elements that match selector have these texts.
-func (p *panel) shows(selector string, want ...string) {
-	p.t.Helper()
-	deadline := time.Now().Add(e2e.Patience)
-	for got := p.texts(selector); !slices.Equal(got, want); got = p.texts(selector) {
-		require.True(p.t, time.Now().Before(deadline), "%s shows %q, not %q", selector, got, want)
-		e2e.Do(p.Page, chromedp.Evaluate[float64]("new Promise(requestAnimationFrame)", chromedp.EvalAwaitPromise))
-	}
-}
-
-// staysHome checks that the page asked only for its own address, and that the
-// browser complained of nothing, such as a breach of the page's policy.
-func (p *panel) staysHome(url string) {
-	p.t.Helper()
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	assert.Contains(p.t, p.requests, url)
-	for _, request := range p.requests {
-		assert.True(p.t, request == url || strings.HasPrefix(request, url+"?"), "it asked for %s", request)
-	}
-	assert.Empty(p.t, p.Text())
-}
-
-func serve(t *testing.T, prefix string, h http.Handler) (url string) {
-	mux := http.NewServeMux()
-	mux.Handle(prefix, h)
-	server := httptest.NewServer(mux)
-	t.Cleanup(server.Close)
-	return server.URL + prefix
-}
-
-// inBothForms runs a test on the live page, and on the report as a file.
-func inBothForms(t *testing.T, tr *tracker.Tracker, test func(*panel)) {
-	run := func(t *testing.T, url string) {
-		p := openPanel(t, url)
-		test(p)
-		p.staysHome(url)
-	}
-	t.Run("live", func(t *testing.T) { run(t, serve(t, "/debug/segue/", tr.Handler())) })
-	t.Run("report", func(t *testing.T) {
-		file, err := os.Create(filepath.Join(t.TempDir(), "report.html"))
-		require.NoError(t, err)
-		require.NoError(t, tr.WriteReport(file))
-		require.NoError(t, file.Close())
-		run(t, "file://"+file.Name())
-	})
-}
 
 func TestBrowserSelectsASecondSortsTheTableAndOpensATask(t *testing.T) {
 	g, tr := tracked(t, tracker.Options{})

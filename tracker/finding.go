@@ -3,7 +3,10 @@ package tracker
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
+
+	"github.com/segue/segue/internal/corolink"
 )
 
 // Problem is the kind of a [Finding].
@@ -26,17 +29,27 @@ type Finding struct {
 	Problem Problem
 	Name    string // the culprit: a coroutine's name or an asset's path
 	Seq     uint64 // of a coroutine: its [Task], which may have been dropped
+	// Parent and ParentSeq name the coroutine that called the culprit, if that is a
+	// nested call.
+	Parent    string `json:",omitempty"`
+	ParentSeq uint64 `json:",omitempty"`
+
 	Origin  string // where it was started, as in [Task.Origin]
 	Stack   []Caller
 	Message string // what was measured, and what to do about it
 
-	Count       int
-	First, Last time.Duration // since Attach
+	Count int
+	// First, Worst and Last are when the frames of those occurrences began, since Attach.
+	First, Worst, Last time.Duration
 }
 
 // String returns the finding on one line.
 func (f Finding) String() string {
-	return fmt.Sprintf("%s: %q, started by %s: %s", f.Problem, f.Name, escapeControls(f.Origin), escapeControls(f.Message))
+	who := strconv.Quote(f.Name)
+	if f.ParentSeq != 0 {
+		who += " in " + strconv.Quote(f.Parent)
+	}
+	return fmt.Sprintf("%s: %s, started by %s: %s", f.Problem, who, escapeControls(f.Origin), escapeControls(f.Message))
 }
 
 // findings holds one finding for each problem and culprit.
@@ -54,12 +67,12 @@ type findingKey struct {
 }
 
 type finding struct {
-	key         findingKey
-	culprit     identity
-	severity    float64
-	message     string
-	count       int
-	first, last time.Duration
+	key                findingKey
+	culprit            identity
+	severity           float64
+	message            string
+	count              int
+	first, worst, last time.Duration
 }
 
 // found counts an occurrence. It asks for the message only if this is the worst so far.
@@ -70,14 +83,14 @@ func (r *recorder) found(key findingKey, culprit *identity, severity float64, me
 		if len(fs.list) == fs.limit {
 			fs.dropStalest()
 		}
-		f = &finding{key: key, first: r.now}
+		f = &finding{key: key, first: r.frame.at}
 		fs.list, fs.byKey[key] = append(fs.list, f), f
 	}
 	if f.count == 0 || severity > f.severity {
-		f.culprit, f.severity, f.message = *culprit, severity, message()
+		f.culprit, f.severity, f.message, f.worst = *culprit, severity, message(), r.frame.at
 	}
 	f.count++
-	f.last = r.now
+	f.last = r.frame.at
 }
 
 func (fs *findings) dropStalest() {
@@ -103,10 +116,14 @@ func (r *recorder) readFindings(stacks resolver) []Finding {
 	var list []Finding
 	for _, f := range copies {
 		stack, origin := stacks.resolve(&f.culprit)
-		list = append(list, Finding{
+		out := Finding{
 			Problem: f.key.problem, Name: f.culprit.name, Seq: f.culprit.seq, Origin: origin, Stack: stack,
-			Message: f.message, Count: f.count, First: f.first, Last: f.last,
-		})
+			Message: f.message, Count: f.count, First: f.first, Worst: f.worst, Last: f.last,
+		}
+		if f.culprit.kind == corolink.Call {
+			out.Parent, out.ParentSeq = f.culprit.parentName, f.culprit.parent
+		}
+		list = append(list, out)
 	}
 	return list
 }

@@ -1,6 +1,8 @@
 package tracker_test
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -228,4 +230,64 @@ func TestFindingPrintsOnOneLine(t *testing.T) {
 	line := tracker.Finding{Problem: tracker.NeverEnds, Name: "a\nb", Origin: "Change \x1b[2J\n", Message: "it\rdoes"}.String()
 	assert.Equal(t, `never ends: "a\nb", started by Change \x1b[2J\n: it\rdoes`, line)
 	assert.False(t, strings.ContainsAny(line, "\r\n\x1b"))
+}
+
+func TestAFindingNamesTheCallThatTookTheTime(t *testing.T) {
+	// A part spends its own time, and then makes its calls.
+	type part struct {
+		name  string
+		own   time.Duration
+		calls []part
+		waits bool
+	}
+	for name, tt := range map[string]struct {
+		task part
+		want string
+	}{
+		"one call":            {part{calls: []part{{name: "culprit", own: 50 * ms}}}, `"culprit" in "task"`},
+		"a call that is open": {part{calls: []part{{name: "culprit", own: 50 * ms, waits: true}}}, `"culprit" in "task"`},
+		"the heavier of two":  {part{calls: []part{{name: "culprit", own: 50 * ms}, {name: "b", own: 9 * ms}}}, `"culprit" in "task"`},
+		"an inner call": {
+			part{calls: []part{{name: "outer", own: 5 * ms, calls: []part{{name: "culprit", own: 50 * ms}}}}}, `"culprit" in "outer"`,
+		},
+		"an outer call": {
+			part{calls: []part{{name: "culprit", own: 50 * ms, calls: []part{{name: "inner", own: 9 * ms}}}}}, `"culprit" in "task"`,
+		},
+		"the task itself": {part{own: 50 * ms, calls: []part{{name: "innocent", own: 9 * ms}}}, `"task",`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g, tr := tracked(t, tracker.Options{})
+			var body func(part) coro.Func
+			body = func(p part) coro.Func {
+				return func(co *coro.Co) (err error) {
+					g.spend(p.own)
+					for _, call := range p.calls {
+						err = errors.Join(err, co.Call(call.name, body(call)))
+					}
+					if p.waits {
+						co.Yield()
+					}
+					return err
+				}
+			}
+			g.Tasks().Start("task", body(tt.task))
+			g.frames(2)
+			s := tr.Snapshot()
+			require.Len(t, s.Findings, 2)
+			assert.Contains(t, s.Findings[0].String(), "resume too long: "+tt.want)
+			assert.Contains(t, s.Findings[1].String(), "frame over budget: "+tt.want)
+			rest := s.SlowFrames[0].Duration
+			for _, cost := range s.SlowFrames[0].Ran {
+				rest -= cost.Time
+			}
+			assert.Zero(t, rest)
+		})
+	}
+}
+
+func TestSteadyWorkInACallIsBlamedOnTheCall(t *testing.T) {
+	g, tr := tracked(t, tracker.Options{})
+	g.Tasks().Start("weather", func(co *coro.Co) error { return co.Call("rain", g.loop(5*ms)) })
+	g.play(20 * time.Second)
+	assert.Contains(t, fmt.Sprint(tr.Findings()), `total time too high: "rain" in "weather"`)
 }

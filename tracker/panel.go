@@ -7,13 +7,9 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"time"
 
 	"github.com/segue/segue/tracker/internal/page"
 )
-
-// residentAge is how old the live page's list of resident assets may be.
-const residentAge = time.Second
 
 // Handler serves the panel: one live page that loads nothing from elsewhere.
 //
@@ -29,7 +25,7 @@ func (t *Tracker) Handler() http.Handler { return http.HandlerFunc(t.serve) }
 // WriteReport writes the panel as one HTML file, with a snapshot inside it. The
 // file needs no server and no network.
 func (t *Tracker) WriteReport(w io.Writer) error {
-	state, err := encodeState(t.Snapshot())
+	state, err := encodeState(t.Snapshot(), 0)
 	if err == nil {
 		err = page.Write(w, state)
 	}
@@ -63,6 +59,8 @@ func (t *Tracker) serve(w http.ResponseWriter, r *http.Request) {
 		_ = t.WriteTrace(w)
 	case "state":
 		t.serveState(w, query)
+	case "all": // for a page that pauses
+		sendState(w, t.Snapshot(), 0)
 	default:
 		http.Error(w, "tracker: unknown view; use report or trace, or none for the page", http.StatusNotFound)
 	}
@@ -75,7 +73,16 @@ func (t *Tracker) serveState(w http.ResponseWriter, query url.Values) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	state, err := encodeState(t.snapshot(f, residentAge))
+	s := t.snapshot(f)
+	list, listing := t.resident.recent()
+	if listing != f.listing || query.Get("run") != s.Run {
+		s.Resident = list
+	}
+	sendState(w, s, listing)
+}
+
+func sendState(w http.ResponseWriter, s Snapshot, listing int) {
+	state, err := encodeState(s, listing)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
@@ -95,22 +102,27 @@ func parseFocus(query url.Values) (f *focus, err error) {
 		}
 		return int64(n)
 	}
-	f = &focus{second: number("second", 63, -1), task: uint64(number("task", 63, 0)), transition: int(number("transition", 31, 0))}
+	f = &focus{
+		second: number("second", 63, -1), task: uint64(number("task", 63, 0)),
+		transition: int(number("transition", 31, 0)), listing: int(number("listing", 31, 0)),
+	}
 	return f, err
 }
 
-// encodeState writes a snapshot for the page, with each distinct stack once.
+// encodeState writes a snapshot for the page, with each distinct stack once, and
+// the number of its list of resident assets.
 // It escapes <, > and &, so the result is safe inside a script element.
-func encodeState(s Snapshot) ([]byte, error) {
+func encodeState(s Snapshot, listing int) ([]byte, error) {
 	type pageTask struct {
 		Task
 		Stack int // in Stacks
 	}
 	state := struct {
 		Snapshot
-		Tasks  []pageTask
-		Stacks [][]Caller
-	}{Snapshot: s, Stacks: [][]Caller{{}}}
+		Tasks   []pageTask
+		Stacks  [][]Caller
+		Listing int
+	}{Snapshot: s, Listing: listing, Stacks: [][]Caller{{}}}
 	index := map[*Caller]int{}
 	for _, t := range s.Tasks {
 		i := 0

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/segue/segue/internal/corolink"
 )
@@ -15,6 +16,7 @@ type focus struct {
 	second     int64  // negative: the last that is complete
 	task       uint64 // 0: none
 	transition int    // 0: the newest
+	listing    int    // the list of resident assets that the page has already
 }
 
 // reading is a snapshot in the making. It takes the recorder's lock many times,
@@ -44,6 +46,26 @@ func (r *recorder) read(f *focus) Snapshot {
 	return rd.Snapshot
 }
 
+// stallAfter is how long the game may go without a frame before that is a Stall.
+const stallAfter = 2 * time.Second
+
+func (r *recorder) readStall() *Stall {
+	now := r.clock() - r.epoch
+	r.mu.Lock()
+	stall := &Stall{For: now - r.frameEnded, InUpdate: r.frame.open}
+	r.mu.Unlock()
+	if stall.For < stallAfter {
+		return nil
+	}
+	if running, known := r.host.Current(); known {
+		stall.Seq, stall.Name = running.Seq, clip(running.Name, maxName)
+		if running.Kind == corolink.Call {
+			stall.Parent = clip(running.ParentName, maxName)
+		}
+	}
+	return stall
+}
+
 func (r *recorder) beginReading(f *focus) *reading {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -51,7 +73,7 @@ func (r *recorder) beginReading(f *focus) *reading {
 		rec: r, focus: f, seconds: r.seconds.all(),
 		resumes: r.resumes.total, rows: r.seconds.rows.total, spans: r.assets.spans.total,
 	}
-	rd.Now, rd.Frame = r.now, r.frame.number
+	rd.Run, rd.Now, rd.Frame = r.run, r.now, r.frame.number
 	rd.SlowFrames, rd.Transitions = r.slowFrames.all(), r.transitions.all(r.now)
 	for i := range rd.SlowFrames {
 		rd.SlowFrames[i].Ran = slices.Clone(rd.SlowFrames[i].Ran)

@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"crypto/rand"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,6 +16,8 @@ import (
 // observer, the bus's subscriber and the cache's observer.
 type recorder struct {
 	manager    *transition.Manager // nil for a bare scheduler
+	host       corolink.Scheduler[coro.Co, coro.Group]
+	run        string
 	clock      func() time.Duration
 	epoch      time.Duration // the clock at Attach
 	asked      Thresholds    // as the options had them
@@ -32,6 +35,7 @@ type recorder struct {
 	mu          sync.Mutex
 	thresholds  Thresholds
 	now         time.Duration // the latest time seen, since the epoch
+	frameEnded  time.Duration // when the last Update did
 	played      time.Duration // game time
 	tasks       roster
 	resumes     ring[resume]
@@ -47,6 +51,8 @@ func newRecorder(s *coro.Scheduler, m *transition.Manager, opts Options) *record
 	limits, host := opts.Limits.settled(), *seam.Of(s)
 	r := &recorder{
 		manager:     m,
+		host:        host,
+		run:         rand.Text(),
 		clock:       host.Now,
 		epoch:       host.Now(),
 		asked:       opts.Thresholds,
@@ -75,7 +81,7 @@ func (r *recorder) enter(clock time.Duration) time.Duration {
 	at := max(clock-r.epoch, 0)
 	r.mu.Lock()
 	r.bookBatch()
-	r.advance(at)
+	r.now = max(r.now, at)
 	return at
 }
 
@@ -87,6 +93,9 @@ func (r *recorder) Started(s corolink.Start) corolink.Record {
 	t := newTask(r, s)
 	t.start = r.enter(s.At)
 	defer r.mu.Unlock()
+	if !r.inFrame && t.kind != corolink.Call {
+		r.turnSecond()
+	}
 	t.born, t.minute = r.played, r.played
 	if t.kind == corolink.Hook || t.kind == corolink.Step {
 		t.origin = r.transitions.place()
@@ -116,6 +125,7 @@ func (r *recorder) FrameBegan(f corolink.Frame) {
 	if r.frame.late {
 		r.judgeFrame()
 	}
+	r.turnSecond()
 	r.frame.begin(f.Number, at)
 	if r.frame.seen == 1 { // only a frame tells the budget
 		r.thresholds = r.asked.settled(f.Budget)
@@ -128,7 +138,7 @@ func (r *recorder) FrameBegan(f corolink.Frame) {
 // FrameEnded implements corolink.Observer.
 func (r *recorder) FrameEnded(f corolink.Frame) {
 	r.pollWaitingOn(f.Number)
-	r.enter(f.Ended)
+	r.frameEnded = r.enter(f.Ended)
 	defer r.mu.Unlock()
 	r.inFrame = false
 	r.frame.end(f.Ended - f.Began)

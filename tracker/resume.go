@@ -29,7 +29,26 @@ type wait struct {
 // pending is a resume that has not been booked yet.
 type pending struct {
 	task, call *task
+	heaviest   callShare
 	resume
+}
+
+// callShare is the part of one resume that was spent in a nested call.
+type callShare struct {
+	call *task
+	time time.Duration
+}
+
+// consider keeps the heavier of two calls, which come innermost first. A call goes
+// before one that it made only if it took longer apart from that one.
+func (s *callShare) consider(call *task, d time.Duration) {
+	toBeat := s.time
+	if s.call != nil && call.seq < s.call.seq {
+		toBeat *= 2
+	}
+	if d > toBeat {
+		*s = callShare{call, d}
+	}
 }
 
 // Resumed implements corolink.Record. It is the hot path: it allocates nothing,
@@ -37,7 +56,7 @@ type pending struct {
 func (t *task) Resumed(e corolink.Resume) {
 	r := t.rec
 	p := &r.batch[r.waiting]
-	p.task, p.call = t, t.innermost
+	p.task, p.call, p.heaviest, t.heaviest = t, t.innermost, t.heaviest, callShare{}
 	p.seq, p.frame, p.at, p.duration = t.seq, e.Frame, e.At-r.epoch, max(e.Duration, 0)
 	p.wait.kind, p.wait.amount, p.wait.on = e.Wait, e.Amount, ""
 	if e.On != nil {
@@ -54,19 +73,25 @@ func (r *recorder) bookBatch() {
 	for i := range r.batch[:r.waiting] {
 		p := &r.batch[i]
 		t := p.task
-		r.advance(p.at)
 		*r.resumes.push() = p.resume
 		r.seconds.open.Resumes++
 		r.seconds.open.Time += p.duration
 		r.seconds.touch(t)
-		r.frame.charge(t, p.duration)
 		t.ran(p.duration)
 		t.wait = p.wait
 		for call := p.call; call != nil; call = call.caller {
 			r.seconds.touch(call)
-			call.ran(p.duration - min(max(call.start-p.at, 0), p.duration))
+			inCall := p.duration - min(max(call.start-p.at, 0), p.duration)
+			call.ran(inCall)
 			call.wait = p.wait
+			p.heaviest.consider(call, inCall)
 		}
+		if 2*p.heaviest.time < p.duration || p.heaviest.call == nil {
+			p.heaviest = callShare{}
+		} else {
+			r.frame.charge(p.heaviest.call, p.heaviest.time)
+		}
+		r.frame.charge(t, max(p.duration-p.heaviest.time, 0))
 
 		if p.wait.kind != corolink.WaitNone && p.wait.kind != corolink.WaitCheckpoint && t.kind != corolink.Stackless {
 			t.site.yields++
@@ -75,7 +100,7 @@ func (r *recorder) bookBatch() {
 			r.foundLongResume(p)
 		}
 		if t.time-t.timeBefore > r.thresholds.TotalTime && !t.overtime {
-			r.foundOvertime(t)
+			r.foundOvertime(p)
 		}
 	}
 	r.waiting = 0

@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -67,19 +68,34 @@ func (r *recorder) reviewLifetime(t *task) {
 	}
 }
 
+// foundLongResume blames the nested call that took most of the resume, if one did.
 func (r *recorder) foundLongResume(p *pending) {
-	r.found(keyOf(ResumeTooLong, &p.task.identity), &p.task.identity, float64(p.duration), func() string {
-		return fmt.Sprintf("ran for %v without waiting in frame %d (limit %v). Call Checkpoint in its loops, or move the work to Go.",
-			round(p.duration), p.frame, round(r.thresholds.Resume))
+	culprit, took := &p.task.identity, p.duration
+	if p.heaviest.call != nil {
+		culprit, took = &p.heaviest.call.identity, p.heaviest.time
+	}
+	r.found(keyOf(ResumeTooLong, culprit), culprit, float64(p.duration), func() string {
+		whole := ""
+		if round(took) != round(p.duration) {
+			whole = fmt.Sprintf(", out of %v in all,", round(p.duration))
+		}
+		return fmt.Sprintf("ran for %v%s without waiting in frame %d (limit %v). Call Checkpoint in its loops, or move the work to Go.",
+			round(took), whole, p.frame, round(r.thresholds.Resume))
 	})
 }
 
-func (r *recorder) foundOvertime(t *task) {
+// foundOvertime blames the deepest open call that has had most of the task's time, if one has.
+func (r *recorder) foundOvertime(p *pending) {
+	t, culprit := p.task, p.call
+	for culprit != nil && 2*culprit.time < t.time {
+		culprit = culprit.caller
+	}
+	culprit = cmp.Or(culprit, t)
 	t.overtime = true
-	spent := t.time - t.timeBefore
-	r.found(keyOf(TotalTooHigh, &t.identity), &t.identity, float64(t.time), func() string {
+	spent := min(t.time-t.timeBefore, culprit.time)
+	r.found(keyOf(TotalTooHigh, &culprit.identity), &culprit.identity, float64(t.time), func() string {
 		return fmt.Sprintf("ran for %v within a minute (limit %v), and %v in all. Do less in each resume, or move the work to Go.",
-			round(spent), r.thresholds.TotalTime, round(t.time))
+			round(spent), r.thresholds.TotalTime, round(culprit.time))
 	})
 }
 

@@ -26,15 +26,13 @@ func newSeconds(l Limits) seconds {
 	return seconds{ends: time.Second, closed: newRing[second](l.Seconds), rows: newRing[row](l.Activity), limit: l.Seconds}
 }
 
-// advance moves the time on to at, unless it is later already.
-func (r *recorder) advance(at time.Duration) {
-	if r.now = max(r.now, at); at >= r.seconds.ends {
-		r.closeSecond()
-	}
-}
-
-func (r *recorder) closeSecond() {
+// turnSecond closes the open second if it is over. It runs only between frames, so
+// all the work of a frame counts in the second in which that began.
+func (r *recorder) turnSecond() {
 	s := &r.seconds
+	if r.now < s.ends {
+		return
+	}
 	for t := r.tasks.first; t != nil; t = t.next {
 		s.writeRow(t)
 	}

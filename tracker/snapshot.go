@@ -10,9 +10,12 @@ import (
 // caller. Lists are oldest first. A point in time is a duration since Attach, on
 // the scheduler's clock. Names are cut at 256 bytes, and errors at 2048.
 type Snapshot struct {
+	Run      string        // tells this tracker from any other, such as that of the game's last run
 	Now      time.Duration // the time of the last thing recorded
 	Frame    int64         // the number of the last Update
 	Detached bool
+	Closed   bool   // the manager or the scheduler has closed, before any Detach
+	Stall    *Stall `json:",omitempty"` // set while no frame comes
 
 	Seconds     []Second // the last is still filling
 	Tasks       []Task
@@ -24,7 +27,18 @@ type Snapshot struct {
 	Dropped     Limits // how many of each were let go to stay within the limits
 }
 
-// Second sums up one second.
+// Stall says that for two seconds or more no Update has ended, though the game is
+// neither closed nor detached from.
+type Stall struct {
+	For      time.Duration
+	InUpdate bool // an Update is running; if not, the game is not calling it
+	// The coroutine or nested call that is running, if there is one, and for a call
+	// the coroutine that made it.
+	Seq          uint64
+	Name, Parent string
+}
+
+// Second sums up the frames that began in one second.
 type Second struct {
 	Index                         int64 // it begins this many seconds after Attach
 	Frames, Starts, Ends, Resumes int
@@ -98,7 +112,8 @@ type Frame struct {
 type Cost struct {
 	// Kind is that of a [Task], "finish" or "dispose" for an asset, "more" for
 	// all that is too small to list, or "update" for the rest of the Update:
-	// OnUpdate, subscribers, and the loads of an inline cache.
+	// OnUpdate, subscribers, and the loads of an inline cache. A nested call that
+	// took most of a resume is listed apart from its coroutine.
 	Kind  string
 	Name  string
 	Seq   uint64 `json:",omitempty"` // the dearest of those coroutines

@@ -23,10 +23,11 @@ type task struct {
 	slot       int   // in the roster, or -1
 	prev, next *task // among the living
 
-	// These three are the game loop's own.
-	caller    *task // of a call: the call that it is nested in, or nil
-	host      *task // of a call: the coroutine that it runs in
-	innermost *task // of a coroutine: its deepest call that is open, or nil
+	// These are the game loop's own.
+	caller    *task     // of a call: the call that it is nested in, or nil
+	host      *task     // of a call: the coroutine that it runs in
+	innermost *task     // of a coroutine: its deepest call that is open, or nil
+	heaviest  callShare // of a coroutine: among the calls that have ended in this resume
 
 	ranIn     int64 // frame.seen when it last ran
 	frameTime time.Duration
@@ -89,7 +90,11 @@ func (t *task) Ended(e corolink.End) {
 	defer r.mu.Unlock()
 	r.seconds.touch(t)
 	if t.kind == corolink.Call { // its last stretch, which is in a resume still to be reported
-		t.ran(max(e.Busy-t.time, 0))
+		last := max(e.Busy-t.time, 0)
+		t.ran(last)
+		if t.host != nil {
+			t.host.heaviest.consider(t, last)
+		}
 	}
 	if t.host != nil {
 		t.host.innermost, t.host, t.caller = t.caller, nil, nil

@@ -2,10 +2,10 @@ package tracker
 
 import (
 	"cmp"
+	"slices"
 	"sync"
-	"time"
+	"sync/atomic"
 
-	"github.com/segue/segue/asset"
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/events"
 	"github.com/segue/segue/internal/seam"
@@ -18,13 +18,12 @@ import (
 // after the game has closed and after Detach. They see the game as of its last
 // complete Update, or a little later.
 type Tracker struct {
-	rec *recorder
-
-	mu       sync.Mutex // for the fields below; recording never takes it
-	cancels  []func()   // nil once detached
-	cache    *asset.Cache
-	resident []asset.Info
-	listed   time.Time // when resident was read from the cache
+	rec      *recorder
+	resident residentList
+	cancels  []func()
+	detached atomic.Bool
+	closed   bool // as of Detach, which sets it before detached
+	detach   sync.Once
 }
 
 // Attach records a manager's coroutines, transitions and assets from its next
@@ -32,7 +31,7 @@ type Tracker struct {
 // under way by then is recorded as Existing.
 func Attach(m *transition.Manager, opts Options) *Tracker {
 	r := newRecorder(m.Tasks(), m, opts)
-	return &Tracker{rec: r, cache: m.Assets(), cancels: []func(){
+	return &Tracker{rec: r, resident: residentList{cache: m.Assets()}, cancels: []func(){
 		events.Subscribe(m.Events(), r.transitionStarted),
 		events.Subscribe(m.Events(), r.stageEntered),
 		events.Subscribe(m.Events(), r.transitionFinished),
@@ -52,15 +51,14 @@ func AttachScheduler(s *coro.Scheduler, opts Options) *Tracker {
 // was recorded stays readable, with the assets that are resident at this moment.
 // It may be called twice.
 func (t *Tracker) Detach() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, cancel := range t.cancels {
-		cancel()
-	}
-	if t.cache != nil {
-		t.resident = t.cache.Resident()
-	}
-	t.cancels, t.cache = nil, nil
+	t.detach.Do(func() {
+		for _, cancel := range t.cancels {
+			cancel()
+		}
+		t.resident.freeze()
+		t.closed = t.rec.host.Closed()
+		t.detached.Store(true)
+	})
 }
 
 // SetStackDepth changes [Options.StackDepth] for the coroutines that start later.
@@ -76,21 +74,23 @@ func (t *Tracker) Findings() []Finding { return t.rec.readFindings(newResolver()
 
 // Snapshot copies everything that the tracker holds. That can be megabytes, so
 // do not take one in every frame.
-func (t *Tracker) Snapshot() Snapshot { return t.snapshot(nil, 0) }
+func (t *Tracker) Snapshot() Snapshot {
+	s := t.snapshot(nil)
+	list, _ := t.resident.read(0)
+	s.Resident = slices.Clone(list)
+	for i := range s.Resident {
+		s.Resident[i].Holders = slices.Clone(s.Resident[i].Holders)
+	}
+	return s
+}
 
-// snapshot copies what is in focus, or with nil everything. Listing the resident
-// assets locks the cache, so a list no older than maxAge is used again.
-func (t *Tracker) snapshot(f *focus, maxAge time.Duration) Snapshot {
+// snapshot copies what is in focus, or with nil everything, but no resident asset.
+func (t *Tracker) snapshot(f *focus) Snapshot {
 	s := t.rec.read(f)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.cache != nil && time.Since(t.listed) >= maxAge {
-		t.resident, t.listed = t.cache.Resident(), time.Now()
+	if s.Detached = t.detached.Load(); s.Detached {
+		s.Closed = t.closed
+	} else if s.Closed = t.rec.host.Closed(); !s.Closed {
+		s.Stall = t.rec.readStall()
 	}
-	for _, info := range t.resident {
-		info.Holders = append([]string(nil), info.Holders...)
-		s.Resident = append(s.Resident, info)
-	}
-	s.Detached = t.cancels == nil
 	return s
 }

@@ -45,9 +45,7 @@ func run(port int, length time.Duration) (err error) {
 	if err != nil {
 		return fmt.Errorf("%w (choose another with -port)", err)
 	}
-	mux := http.NewServeMux()
-	mux.Handle("/debug/segue/", t.Handler())
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Handler: routes(t), ReadHeaderTimeout: 10 * time.Second}
 	defer server.Close()
 	go func() { _ = server.Serve(listener) }() // until Close
 	fmt.Printf("The panel is at http://%s/debug/segue/\n", listener.Addr())
@@ -66,4 +64,12 @@ func run(port int, length time.Duration) (err error) {
 		fmt.Println(f)
 	}
 	return nil
+}
+
+// routes mounts the panel as a game with other pages would, and leads there.
+func routes(t *tracker.Tracker) http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/debug/segue/", t.Handler())
+	mux.Handle("/{$}", http.RedirectHandler("/debug/segue/", http.StatusFound))
+	return mux
 }

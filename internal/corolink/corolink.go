@@ -48,9 +48,16 @@ type Scheduler[Co, Group any] interface {
 	// Running reports whether the scheduler is inside Begin and End,
 	// FixedUpdate or EndFrame. A coroutine may call it.
 	Running() bool
+	// Closed reports whether the scheduler has closed, from any goroutine.
+	Closed() bool
+	// Current describes the task or nested call whose code is running, from any
+	// goroutine. It knows only while somebody observes.
+	Current() (s Start, known bool)
 
 	// Now reads the clock of the options, from any goroutine.
 	Now() time.Duration
+	// RealDelta is the unscaled dt of the latest Begin. A task may call it.
+	RealDelta() time.Duration
 	// Remaining is what is left of the frame's budget; zero or less when spent.
 	Remaining() time.Duration
 	// Refund takes time that was not sliced work (OnUpdate) off the meter.

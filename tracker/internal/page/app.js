@@ -1,52 +1,107 @@
-// What is selected, where the state comes from, and when the page is drawn.
+// Where the state comes from, and when the page is drawn.
 
 const POLL_MS = 500;
+const LATE_MS = 2000; // an answer that takes longer shows as "Not responding"
+const GIVE_UP_MS = 30000;
 const report = byId('state').textContent;
 
 const app = {
+  // state.Focus is the selection that it was fetched for. A state with none holds everything.
   state: null,
   tasks: new Map(),
+  chosen: null, // the selection as it is drawn
   live: !report,
   paused: false,
-  wanted: {second: null, task: null, transition: null}, // null follows the latest
-  chosen: null, // what was wanted when the state was asked for
+  trouble: null, // why the game gives no state
+  heldSecond: null, // shown in place of the latest while the pointer is on its table, and in a pause
   requests: 0,
 
-  // second is the chosen one, or the nearest that is kept, or the last that is complete.
+  // second is the chosen one, or else the last that is complete. It is undefined if it is no longer kept.
   second() {
-    const all = this.state.Seconds;
-    const i = this.chosen.second === null ? all.length - 2 : this.chosen.second - all[0].Index;
-    return all[Math.min(Math.max(i, 0), all.length - 1)];
+    const all = this.state.Seconds, at = index => all[Math.min(index - all[0].Index, all.length - 1)];
+    if (this.chosen.second !== null) return at(this.chosen.second);
+    return (this.heldSecond !== null && at(this.heldSecond)) || all.at(-2) || all[0];
   },
+
+  // has reports whether the state holds the details of a second, task or transition.
+  has(kind, number) { return !this.state.Focus || this.state.Focus[kind] === number; },
 
   // choose changes the selection, and brings the element with the given id into view.
   async choose(change, id) {
-    Object.assign(this.wanted, change);
-    await this.refresh();
+    selection.change(change);
+    if (!this.live || this.paused || this.trouble) this.draw();
+    else await this.refresh();
     if (id) byId(id).scrollIntoView({block: 'nearest'});
   },
 
   openTask(seq) { this.choose({task: seq}, 'task'); },
 
-  async refresh() {
-    const chosen = {...this.wanted}, request = ++this.requests;
-    if (!this.live) return this.show(this.state ?? JSON.parse(report), chosen);
-    const query = new URLSearchParams({view: 'state'});
-    for (const [name, value] of Object.entries(chosen)) if (value !== null) query.set(name, value);
-    const state = await fetch(`?${query}`).then(response => response.json()).catch(() => null);
-    if (request !== this.requests) return;
-    if (state) this.show(state, chosen);
-    else showStatus('bad', 'Disconnected');
+  // ask returns a state, or null if there is none or a later request has been made.
+  async ask(query) {
+    const request = ++this.requests, latest = () => request === this.requests;
+    const fail = trouble => { if (latest()) { this.trouble = trouble; this.draw(); } };
+    const late = setTimeout(fail, LATE_MS, 'Not responding');
+    try {
+      const response = await fetch(`?${new URLSearchParams(query)}`, {signal: AbortSignal.timeout(GIVE_UP_MS)});
+      const state = await response.json();
+      if (!latest()) return null;
+      this.trouble = null;
+      return state;
+    } catch (error) {
+      fail(error.name === 'TimeoutError' ? 'Not responding' : 'Disconnected');
+      return null;
+    } finally {
+      clearTimeout(late);
+    }
   },
 
-  show(state, chosen) {
+  async refresh() {
+    const held = this.state?.Seconds.some(s => s.Index === this.heldSecond) ? this.heldSecond : null;
+    const focus = {second: selection.second ?? held, task: selection.task, transition: selection.transition};
+    const known = {run: this.state?.Run ?? null, listing: this.state?.Listing ?? null};
+    const state = await this.ask(Object.entries({view: 'state', ...focus, ...known}).filter(([, value]) => value !== null));
+    if (!state) return;
+    if (state.Run === known.run && state.Listing === known.listing) state.Resident = this.state.Resident;
+    state.Focus = {
+      second: focus.second ?? (state.Seconds.at(-2) ?? state.Seconds[0]).Index,
+      task: focus.task,
+      transition: focus.transition ?? state.Transitions?.at(-1).Number,
+    };
+    if (this.joinRun(state) && Object.values(focus).some(value => value !== null)) await this.refresh();
+    else this.show(state);
+  },
+
+  // joinRun reports whether a state is the first of a new run of the game.
+  joinRun(state) {
+    if (!selection.belongTo(state.Run)) return false;
+    this.heldSecond = null;
+    forgetRows();
+    notify('A new run of the game has begun, so the selection was cleared.');
+    return true;
+  },
+
+  // A pause fetches everything once, so that whatever is then selected is of the same moment.
+  async togglePause() {
+    this.paused = !this.paused;
+    this.heldSecond = this.paused && this.state ? this.second()?.Index ?? null : null;
+    fill(byId('pause'), this.paused ? 'Resume' : 'Pause');
+    if (!this.paused) return this.refresh();
+    const state = await this.ask({view: 'all'});
+    if (!state) return;
+    this.joinRun(state);
+    this.show(state);
+  },
+
+  show(state) {
     for (const list of ['Tasks', 'SlowFrames', 'Transitions', 'Assets', 'Resident', 'Findings']) state[list] ??= [];
-    Object.assign(this, {state, chosen, tasks: new Map(state.Tasks.map(task => [task.Seq, task]))});
-    if (!this.live) showStatus('stage', 'Report');
-    else if (state.Detached) showStatus('plain', 'Detached');
-    else if (this.paused) showStatus('busy', 'Paused');
-    else showStatus('good', 'Live');
-    fill(byId('clock'), `${clock(secondOf(state.Now))} recorded · frame ${count(state.Frame)}`);
+    Object.assign(this, {state, tasks: new Map(state.Tasks.map(task => [task.Seq, task]))});
+    this.draw();
+  },
+
+  draw() {
+    drawStatus(this);
+    if (!this.state) return;
+    this.chosen = {...selection};
     for (const draw of [drawCharts, drawCoroutines, drawTask, drawTransitions, drawFindings, drawFrames, drawResident, drawDropped]) draw(this);
   },
 
@@ -58,19 +113,24 @@ const app = {
   },
 };
 
-function showStatus(tone, text) {
-  byId('status').dataset.tone = tone;
-  fill(byId('status'), text);
-}
-
 byId('actions').hidden = !app.live;
 byId('filter').oninput = () => app.state && drawCoroutines(app);
 byId('verdict').onclick = () => byId('findings').scrollIntoView({block: 'center', behavior: 'smooth'});
 byId('follow').onclick = () => app.choose({second: null});
-byId('pause').onclick = () => {
-  app.paused = !app.paused;
-  fill(byId('pause'), app.paused ? 'Resume' : 'Pause');
-  app.refresh();
-};
-if (app.live) app.poll();
-else app.refresh();
+byId('follow-transition').onclick = () => app.choose({transition: null});
+byId('pause').onclick = () => app.togglePause();
+byId('save-report').onclick = () => saveReport(app);
+byId('save-trace').onclick = () => saveTrace();
+byId('notice').onclick = () => notify(null);
+byId('coroutines').onpointerenter = () => { if (app.live && app.state) app.heldSecond ??= app.second()?.Index ?? null; };
+byId('coroutines').onpointerleave = () => { if (!app.paused) app.heldSecond = null; };
+
+selection.load();
+if (app.live) {
+  app.poll();
+} else {
+  const state = JSON.parse(report);
+  selection.belongTo(state.Run);
+  if (!location.hash) selection.change(state.Selected ?? {});
+  app.show(state);
+}

@@ -32,14 +32,14 @@ function drawCharts(app) {
       onclick: () => app.choose({second: s.Index}),
     });
     return el('div.chart', {'data-tone': field.toLowerCase()},
-      el('div.reading', null, el('span', null, field), el('b', null, format(picked[field])), el('small.muted', null, `peak ${format(top)}`)),
+      el('div.reading', null, el('span', null, field), el('b', null, picked ? format(picked[field]) : '–'), el('small.muted', null, `peak ${format(top)}`)),
       el('div.bars', {tabindex: 0, role: 'group', 'aria-label': `${field} per second`, '--slots': slots, onkeydown}, seconds.map(bar)));
   }
 
   const every = 10 * Math.ceil(slots / 120);
   const tick = s => s === picked
     ? el('span.picked', null, clock(s.Index))
-    : el('span', null, s.Index % every === 0 && Math.abs(s.Index - picked.Index) > slots / 35 && clock(s.Index));
+    : el('span', null, s.Index % every === 0 && !(Math.abs(s.Index - picked?.Index) <= slots / 35) && clock(s.Index));
   fill(byId('charts'), CHARTS.map(chart),
     el('div.axis', null,
       el('span', null, slow.size > 0 && el('span.dot', {'data-tone': 'bad'}, 'frame over budget')),

@@ -4,6 +4,12 @@ const coroutineOrder = {column: 2, descending: true};
 
 function drawCoroutines(app) {
   const second = app.second(), filter = byId('filter').value.toLowerCase();
+  fill(byId('second-title'), `Coroutines at ${clock(second?.Index ?? app.chosen.second)}`);
+  if (!second || !app.has('second', second.Index)) {
+    fill(byId('second-note'));
+    fill(byId('coroutines'), second ? notFetched('This second') : empty('This second is no longer kept.'));
+    return;
+  }
   const active = (second.Active ?? []).map(row => ({...row, task: app.tasks.get(row.Seq)}));
   const rows = active.filter(row => row.task.Name.toLowerCase().includes(filter));
   const dearest = peak(rows, row => row.Time);
@@ -26,9 +32,9 @@ function drawCoroutines(app) {
     onkeydown(event) { if (event.key === 'Enter') event.currentTarget.click(); },
   });
 
-  fill(byId('second-title'), `Coroutines at ${clock(second.Index)}`);
   fill(byId('second-note'), `${count(active.length)} active in ${plural(second.Frames, 'frame')}`,
-    second.Omitted > 0 && `, and ${count(second.Omitted)} dropped`);
+    second.Omitted > 0 && `, and ${count(second.Omitted)} dropped`,
+    app.chosen.second === null && app.heldSecond !== null && !app.paused && ' · held while the pointer is here');
   fill(byId('coroutines'), rows.length
     ? sortedTable(columns, rows, coroutineOrder, () => drawCoroutines(app), rowAttributes)
     : empty(active.length ? 'No name matches the filter.'

@@ -54,6 +54,7 @@ const badge = (tone, text) => el('span.badge', {'data-tone': tone}, text);
 const empty = text => el('p.empty', null, text);
 const share = (part, whole) => whole > 0 ? Math.min(Math.max(part / whole, 0), 1).toFixed(4) : 0;
 const gauge = (tone, part, whole) => el('span.gauge', {'data-tone': tone, '--share': share(part, whole)});
+const sum = (list, value) => list.reduce((total, item) => total + value(item), 0);
 const peak = (list, value) => list.reduce((most, item) => Math.max(most, value(item)), 0);
 
 // taskLink is a name that opens its coroutine, if it has one.
@@ -61,3 +62,6 @@ function taskLink(app, seq, name) {
   if (!seq) return el('span.clip', {title: name}, name);
   return el('button.link.clip', {type: 'button', title: name, onclick: () => app.openTask(seq)}, name);
 }
+
+// pathLabel is a path that loses its start, not its file's name, where there is no room.
+const pathLabel = (path, ...after) => el('span.clip.path', {title: path}, el('bdi', {dir: 'ltr'}, path, ...after));

@@ -1,6 +1,7 @@
 // The findings, the slow frames, the resident assets and what was dropped.
 
 const residentOrder = {column: 1, descending: true};
+let drawnResident = null; // a long list is sorted only when it has changed
 
 function drawCount(id, n, noun) {
   byId(id).dataset.tone = n ? 'bad' : 'good';
@@ -8,24 +9,29 @@ function drawCount(id, n, noun) {
 }
 
 const secondLink = (app, at) =>
-  el('button.link', {type: 'button', onclick: () => app.choose({second: secondOf(at)}, 'charts')}, clock(secondOf(at)));
+  el('button.link.second', {type: 'button', onclick: () => app.choose({second: secondOf(at)}, 'charts')}, clock(secondOf(at)));
 
 function drawFindings(app) {
   const findings = [...app.state.Findings].sort((a, b) => b.Count - a.Count); // a one-off may be the machine's fault
+  const times = f => f.Count === 1 ? ['at ', secondLink(app, f.Worst)]
+    : [`${count(f.Count)} times, worst at `, secondLink(app, f.Worst), ', last at ', secondLink(app, f.Last)];
   const entry = f => el('div.entry', null,
-    el('div.head', null, badge('bad', f.Problem), taskLink(app, f.Seq, f.Name),
-      el('span.end.muted', null, f.Count > 1 && `${count(f.Count)} times, last `, 'at ', secondLink(app, f.Last))),
+    el('div.head', null, badge('bad', f.Problem), f.Seq ? taskLink(app, f.Seq, f.Name) : pathLabel(f.Name),
+      f.ParentSeq && [el('span.muted', null, 'in'), taskLink(app, f.ParentSeq, f.Parent ?? '')],
+      el('span.end.muted', null, times(f))),
     el('p', null, f.Message[0].toUpperCase() + f.Message.slice(1)),
     el('p.muted', null, `Started by ${f.Origin}`));
   drawCount('verdict', findings.length, 'finding');
-  fill(byId('findings'), findings.length ? findings.map(entry) : empty('Nothing has crossed a threshold.'));
+  fill(byId('findings'), findings.length
+    ? steady('findings', findings, f => `${f.Problem} ${f.First} ${f.Name}`).map(entry) : empty('Nothing has crossed a threshold.'));
 }
 
 function drawFrames(app) {
   const frames = app.state.SlowFrames;
   function entry(frame) {
     let at = 0;
-    const cost = c => lane('div.lane', taskLink(app, c.Seq, c.Count > 1 && c.Kind !== 'more' ? `${c.Name} × ${count(c.Count)}` : c.Name),
+    const name = c => c.Count > 1 && c.Kind !== 'more' ? `${c.Name} × ${count(c.Count)}` : c.Name;
+    const cost = c => lane('div.lane', ['finish', 'dispose'].includes(c.Kind) ? pathLabel(name(c)) : taskLink(app, c.Seq, name(c)),
       [{tone: c.Kind, Start: at, End: at += c.Time}], {Start: 0, End: frame.Duration}, c.Time);
     return el('div.entry', null,
       el('div.head', null, el('b', null, `Frame ${count(frame.Number)}`), badge('bad', duration(frame.Duration)),
@@ -34,20 +40,25 @@ function drawFrames(app) {
   }
   drawCount('frame-count', frames.length + app.state.Dropped.SlowFrames, 'frame');
   byId('frame-count').hidden = !frames.length;
-  fill(byId('frames'), frames.length ? frames.map(entry).reverse() : empty('Every frame was within its budget.'));
+  fill(byId('frames'), frames.length ? steady('frames', [...frames].reverse(), frame => frame.Number).map(entry) : empty('Every frame was within its budget.'));
 }
 
 function drawResident(app) {
-  const assets = app.state.Resident, largest = peak(assets, a => a.Bytes);
+  const assets = app.state.Resident;
+  if (assets !== drawnResident) drawResidentTable(drawnResident = assets);
+}
+
+function drawResidentTable(assets) {
+  const largest = peak(assets, a => a.Bytes);
   const holders = a => a.Holders?.join(', ') || 'none';
   const columns = [
-    {title: 'Path', text: true, value: a => a.Path, cell: a => a.Path},
+    {title: 'Path', text: true, value: a => a.Path, cell: a => pathLabel(a.Path)},
     {title: 'Size', value: a => a.Bytes, cell: a => [bytes(a.Bytes), gauge('resumes', a.Bytes, largest)]},
     {title: 'Load time', value: a => a.LoadTime, cell: a => duration(a.LoadTime)},
     {title: 'Holders', text: true, value: holders, cell: holders},
   ];
-  fill(byId('resident-note'), `${plural(assets.length, 'asset')}, ${bytes(assets.reduce((sum, a) => sum + a.Bytes, 0))}`);
-  fill(byId('resident'), assets.length ? sortedTable(columns, assets, residentOrder, () => drawResident(app)) : empty('No asset is loaded.'));
+  fill(byId('resident-note'), `${plural(assets.length, 'asset')}, ${bytes(sum(assets, a => a.Bytes))}`);
+  fill(byId('resident'), assets.length ? sortedTable(columns, assets, residentOrder, () => drawResidentTable(assets)) : empty('No asset is loaded.'));
 }
 
 function drawDropped(app) {

@@ -18,8 +18,8 @@ var files embed.FS
 // is a report. With none it is live, and asks its own address for the state.
 func Write(w io.Writer, state []byte) error {
 	style := join("theme.css", "layout.css", "widgets.css")
-	script := "'use strict';\n" + join("dom.js", "format.js", "table.js", "charts.js", "coroutines.js", "task.js",
-		"waterfall.js", "transitions.js", "lists.js", "app.js")
+	script := "'use strict';\n" + join("dom.js", "format.js", "table.js", "steady.js", "selection.js", "status.js", "save.js",
+		"charts.js", "coroutines.js", "task.js", "waterfall.js", "transitions.js", "lists.js", "app.js")
 	connect := "'self'"
 	if state != nil {
 		connect = "'none'"

@@ -4,8 +4,9 @@ const MAX_SPARKS = 120;
 
 function drawTask(app) {
   const seq = app.chosen.task, task = app.tasks.get(seq);
+  if (seq && !app.has('task', seq)) return fill(byId('task'), notFetched(`Coroutine #${seq}`));
   if (!task) {
-    fill(byId('task'), empty(seq ? `Coroutine #${seq} has been dropped.` : 'Select a coroutine to see where it was started, and its resumes.'));
+    fill(byId('task'), empty(seq ? `Coroutine #${seq} is no longer kept.` : 'Select a coroutine to see where it was started, and its resumes.'));
     return;
   }
   fill(byId('task'),
@@ -40,7 +41,8 @@ function taskStack(stack) {
 // taskHistory shows the resumes up to the end of the chosen second, newest first.
 function taskHistory(app, task) {
   const all = task.History ?? [], second = app.chosen.second;
-  const before = second === null ? all : all.filter(resume => secondOf(resume.At) <= second);
+  const lastFrame = app.state.Frame - sum(app.state.Seconds.filter(s => s.Index > second), s => s.Frames);
+  const before = second === null ? all : all.filter(resume => resume.Frame <= lastFrame);
   const shown = (before.length ? before.slice(-MAX_ROWS) : all.slice(0, MAX_ROWS));
   const dropped = task.Resumes - all.length, longest = peak(shown, resume => resume.Duration);
   const heading = el('h3', null, 'Resumes',

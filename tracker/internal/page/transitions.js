@@ -1,18 +1,31 @@
 // The list of transitions, and what the running one is waiting on.
 
+const TRANSITION_ORDERS = {
+  Newest: (a, b) => b.Number - a.Number,
+  Longest: (a, b) => (b.End - b.Start) - (a.End - a.Start),
+};
+let transitionOrder = 'Newest';
+
 function drawTransitions(app) {
-  const all = app.state.Transitions, newest = all.at(-1);
-  const picked = all.find(t => t.Number === app.chosen.transition) ?? newest;
+  const all = app.state.Transitions, newest = all.at(-1), number = app.chosen.transition ?? newest?.Number;
+  const picked = all.find(t => t.Number === number);
   const choice = t => el('button.choice', {
-    type: 'button', class: t === picked && 'picked',
-    onclick: () => app.choose({transition: t === newest ? null : t.Number}),
+    type: 'button', class: t.Number === number && 'picked',
+    onclick: () => app.choose({transition: t.Number}),
   },
   el('span.dot.clip', {'data-tone': t.Running ? 'busy' : t.Err ? 'bad' : 'good', title: transitionTitle(t)}, transitionTitle(t)),
   el('small.muted', null, `${clock(secondOf(t.Start))} · ${duration(t.End - t.Start)}`, t.Running ? ' · running' : t.Err ? ' · failed' : null));
+  const order = name => el('button', {
+    type: 'button', 'aria-pressed': String(name === transitionOrder),
+    onclick() { transitionOrder = name; drawTransitions(app); },
+  }, name);
 
-  fill(byId('transitions'), all.length ? all.map(choice).reverse() : empty('No transition has run.'));
-  fill(byId('waterfall'), picked && waterfall(app, picked));
+  const rows = steady('transitions', [...all].sort(TRANSITION_ORDERS[transitionOrder]), t => t.Number);
+  fill(byId('transition-order'), Object.keys(TRANSITION_ORDERS).map(order));
+  fill(byId('transitions'), rows.length ? rows.map(choice) : empty('No transition has run.'));
+  fill(byId('waterfall'), picked ? waterfall(app, picked) : number && empty(`Transition ${number} is no longer kept.`));
   fill(byId('waiting'), newest?.Running && waitingOn(newest));
+  byId('follow-transition').hidden = app.chosen.transition === null;
 }
 
 function transitionTitle(t) {

@@ -2,8 +2,9 @@
 
 const WATERFALL_TONES = ['stage', 'hook', 'probe', 'wait', 'decode', 'finish', 'dispose'];
 
-// lane is a label, bars of {tone, Start, End} placed within a whole of {Start, End}, and a time.
-function lane(spec, label, bars, whole, time) {
+// lane is a label, bars of {tone, Start, End} placed within a whole of {Start, End}, a time,
+// and how long it waited beside that.
+function lane(spec, label, bars, whole, time, waited) {
   const length = whole.End - whole.Start;
   const bar = ({tone, Start, End, Err}) => {
     const from = Math.max(Start, whole.Start), to = Math.min(End, whole.End);
@@ -12,7 +13,8 @@ function lane(spec, label, bars, whole, time) {
       '--from': share(from - whole.Start, length), '--share': share(to - from, length),
     });
   };
-  return el(spec, null, label, el('div.track', null, bars.map(bar)), el('span.number.muted', null, duration(time)));
+  return el(spec, null, label, el('div.track', null, bars.map(bar)), el('span.number.work', null, duration(time)),
+    waited > 0 && el('span.number.muted.waited', null, duration(waited)));
 }
 
 // assetLanes gathers the spans by asset. An unload has a lane apart from a load.
@@ -32,6 +34,7 @@ function assetLanes(spans) {
     asset.work += span.End - span.Start;
     asset.background = span.Background;
   }
+  for (const asset of lanes.values()) asset.waited = sum(asset.bars.filter(bar => bar.tone === 'wait'), bar => bar.End - bar.Start);
   // A file that was only looked for was resident already, unless the look failed.
   return [...lanes.values()].filter(asset => asset.bars.some(bar => bar.tone !== 'probe' || bar.Err));
 }
@@ -44,7 +47,7 @@ function waterfall(app, transition) {
     ...(transition.Hooks ?? []).map(hook =>
       ({...hook, node: lane('div.lane.inner', taskLink(app, hook.Seq, hook.Name), ...whole(hook, 'hook'))})),
     ...shown.map(asset => ({...asset, node: lane('div.lane.inner',
-      el('span.clip.muted', {title: asset.Name}, asset.Name, asset.background && ' (pre-cache)'), asset.bars, transition, asset.work)})),
+      pathLabel(asset.Name, asset.background && ' (pre-cache)'), asset.bars, transition, asset.work, asset.waited)})),
   ].sort((a, b) => a.Start - b.Start);
   const lanes = (transition.Stages ?? []).flatMap(stage => [
     lane('div.lane.stage', el('span.clip', null, stage.Name), ...whole(stage, 'stage')),
@@ -55,8 +58,10 @@ function waterfall(app, transition) {
   return [
     el('div.legend', null, WATERFALL_TONES.map(tone => el('span.dot', {'data-tone': tone}, tone))),
     transition.Err ? el('p.error.mono', null, transition.Err) : null,
-    el('div.lane', null, el('span'), el('div.scale', null, [0, length / 2, length].map(at => el('span', null, duration(at))))),
+    el('div.lane', null, el('span'), el('div.scale', null, [0, length / 2, length].map(at => el('span', null, duration(at)))),
+      el('small.number.muted', null, 'work'), el('small.number.muted', null, 'waiting')),
     ...lanes,
+    !app.has('transition', transition.Number) && notFetched('Its list of assets'),
     assets.length > shown.length && el('p.more', null, `The ${shown.length} dearest of ${count(assets.length)} assets.`),
   ];
 }
