@@ -19,6 +19,8 @@ func layers() []layer {
 		{"internal/soundfile", "github.com/hajimehoshi/go-mp3 github.com/jfreymuth/oggvorbis"},
 		{"coro internal/corolink", ""},
 		{"asset internal/store", ""},
+		{"asset/pack", "github.com/klauspost/compress golang.org/x/sync"},
+		{"asset/pack/remote", "github.com/hashicorp/go-retryablehttp"},
 		{"asset/tiled", "github.com/klauspost/compress"},
 		{"data internal/chart internal/scenegraph internal/stages", "github.com/google/uuid"},
 		{"data/manifest", "github.com/goccy/go-yaml"},

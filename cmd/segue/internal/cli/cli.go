@@ -78,7 +78,7 @@ Exit codes:
 		}
 		return misuse{err}
 	})
-	root.AddCommand(newCheck(), newPlan(), newGraph(), newRun(streams.Interactive))
+	root.AddCommand(newCheck(), newPlan(), newGraph(), newRun(streams.Interactive), newPack(streams.Interactive))
 	root.InitDefaultCompletionCmd()
 	root.InitDefaultHelpCmd()
 	// cobra would answer an unknown shell or help topic with help, and succeed.

@@ -8,8 +8,6 @@ import (
 	"io/fs"
 	"log/slog"
 	"maps"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/segue/segue/asset/tiled"
@@ -42,22 +40,14 @@ type Project struct {
 
 // Open reads a manifest. What is wrong inside it is not an error, but Faults.
 func Open(file string, opts Options) (*Project, error) {
-	switch info, err := os.Stat(file); {
-	case err != nil:
-		return nil, fmt.Errorf("cannot read the manifest %q: %w", file, errors.Unwrap(err))
-	case info.IsDir():
-		return nil, fmt.Errorf("%q is a directory; name the manifest in it, such as %s", file, filepath.Join(file, "scenes.yaml"))
-	}
-	if opts.Root == "" {
-		opts.Root = filepath.Dir(file)
-	}
-	name, err := nameUnder(opts.Root, file)
+	at, err := locate(file, opts.Root)
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Options: opts, File: file, Name: name, FS: os.DirFS(opts.Root), index: map[string]int{}}
+	opts.Root = at.root
+	p := &Project{Options: opts, File: file, Name: at.name, FS: at.fsys, index: map[string]int{}}
 	var faults manifest.Faults
-	if p.manifest, err = manifest.Load(p.FS, name); err != nil && !errors.As(err, &faults) {
+	if p.manifest, err = manifest.Load(p.FS, p.Name); err != nil && !errors.As(err, &faults) {
 		return nil, err
 	}
 	for _, f := range faults {
@@ -72,37 +62,6 @@ func Open(file string, opts Options) (*Project, error) {
 		p.index[s.Name] = i
 	}
 	return p, nil
-}
-
-// nameUnder returns the path from root to file. It compares directories and not
-// their names, which links can make differ.
-func nameUnder(root, file string) (string, error) {
-	rootInfo, err := os.Stat(root)
-	if err != nil {
-		return "", fmt.Errorf("--root %q: %w", root, errors.Unwrap(err))
-	}
-	if !rootInfo.IsDir() {
-		return "", fmt.Errorf("--root %q is not a directory", root)
-	}
-	named, err := filepath.Abs(filepath.Dir(file))
-	if err != nil {
-		return "", err
-	}
-	resolved, err := filepath.EvalSymlinks(named)
-	if err != nil {
-		return "", err
-	}
-	for _, dir := range []string{named, resolved} {
-		for name := filepath.Base(file); ; dir, name = filepath.Dir(dir), filepath.Base(dir)+"/"+name {
-			if info, err := os.Stat(dir); err == nil && os.SameFile(info, rootInfo) {
-				return name, nil
-			}
-			if dir == filepath.Dir(dir) {
-				break
-			}
-		}
-	}
-	return "", fmt.Errorf("the manifest %q is not inside --root %q; name the directory that the game's fs.FS starts at", file, root)
 }
 
 // explain adds the way out to a message about a path that leaves the root.

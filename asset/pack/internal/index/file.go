@@ -1,0 +1,77 @@
+package index
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"io/fs"
+	"sync"
+)
+
+// file fetches its content when that is first wanted: behind fs.Sub, a Stat is
+// an Open. Close, from any goroutine, ends a fetch.
+type file struct {
+	info    info
+	content func() (*bytes.Reader, error)
+	cancel  context.CancelFunc
+}
+
+func newFile(of info, fetch Fetch) *file {
+	ctx, cancel := context.WithCancel(context.Background())
+	return &file{info: of, cancel: cancel, content: sync.OnceValues(func() (*bytes.Reader, error) {
+		content, err := fetch.content(ctx, of)
+		return bytes.NewReader(content), err
+	})}
+}
+
+func (f *file) Stat() (fs.FileInfo, error) { return f.info, nil }
+func (f *file) Close() error               { f.cancel(); return nil }
+
+func (f *file) Read(b []byte) (int, error) {
+	r, err := f.content()
+	if err != nil {
+		return 0, err
+	}
+	return r.Read(b)
+}
+
+func (f *file) ReadAt(b []byte, offset int64) (int, error) {
+	r, err := f.content()
+	if err != nil {
+		return 0, err
+	}
+	return r.ReadAt(b, offset)
+}
+
+func (f *file) Seek(offset int64, whence int) (int64, error) {
+	r, err := f.content()
+	if err != nil {
+		return 0, err
+	}
+	return r.Seek(offset, whence)
+}
+
+// folder is an open folder.
+type folder struct {
+	info   info
+	unread []fs.DirEntry
+}
+
+func (d *folder) Stat() (fs.FileInfo, error) { return d.info, nil }
+func (d *folder) Close() error               { return nil }
+
+func (d *folder) Read([]byte) (int, error) {
+	return 0, &fs.PathError{Op: "read", Path: d.info.entry.Path, Err: errIsFolder}
+}
+
+func (d *folder) ReadDir(n int) ([]fs.DirEntry, error) {
+	if n > 0 && len(d.unread) == 0 {
+		return nil, io.EOF
+	}
+	if n <= 0 || n > len(d.unread) {
+		n = len(d.unread)
+	}
+	entries := d.unread[:n:n]
+	d.unread = d.unread[n:]
+	return entries, nil
+}

@@ -1,0 +1,126 @@
+package pack
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/asset/pack/internal/cooked"
+	"github.com/segue/segue/asset/pack/internal/index"
+)
+
+// recipe is a way to cook.
+type recipe struct {
+	name      string // change it when the result changes, so that images are cooked again
+	codec     cooked.Codec
+	maxGrowth float64 // a PNG that would grow by more stays as it is
+}
+
+// packer stores one file at a time in the output. It is safe from any goroutine.
+type packer struct {
+	src     fs.FS
+	out     *output
+	recipe  recipe
+	encoder *cooked.Encoder
+}
+
+// result is a file that has been stored.
+type result struct {
+	index.Entry
+	cooked bool
+	redone bool // this run cooked or wrote it
+}
+
+func newPacker(src fs.FS, out *output, fast bool, workers int) (*packer, error) {
+	r := recipe{"size-1", cooked.Zstd, 1.1}
+	if fast {
+		r = recipe{"speed-1", cooked.S2, 2}
+	}
+	encoder, err := cooked.NewEncoder(r.codec, workers)
+	return &packer{src, out, r, encoder}, err
+}
+
+func (p *packer) pack(ctx context.Context, file source) (result, error) {
+	if file.verbatim || !strings.EqualFold(path.Ext(file.path), ".png") {
+		return p.copy(file.path)
+	}
+	content, err := fs.ReadFile(p.src, file.path)
+	if err != nil {
+		return result{}, err
+	}
+	original := cooking{p.recipe.name, sha256.Sum256(content)}
+	if hash, ok := p.out.ledger.cookedAs(original); ok {
+		if size, ok := p.out.holds(hash); ok {
+			return result{Entry: index.Entry{Path: file.path, Size: size, Hash: hash}, cooked: hash != original.source}, nil
+		}
+	}
+	if content, err = p.cook(ctx, asset.File{Path: file.path, Data: content}); err != nil {
+		return result{}, err
+	}
+	e := index.Entry{Path: file.path, Size: int64(len(content)), Hash: sha256.Sum256(content)}
+	if _, err := p.out.store(e.Hash, bytes.NewReader(content)); err != nil {
+		return result{}, err
+	}
+	return result{Entry: e, cooked: e.Hash != original.source, redone: true}, p.out.ledger.addCooking(original, e.Hash)
+}
+
+// cook returns the content to store for a PNG. That is the original where
+// cooking would lose: bytes, the precision of 16 bits, or the load itself.
+func (p *packer) cook(ctx context.Context, f asset.File) ([]byte, error) {
+	img, err := asset.DecodeImage(f)
+	if errors.Is(err, asset.ErrTooLarge) {
+		return f.Data, nil // the game may have a loader of its own
+	} else if err != nil {
+		return nil, fmt.Errorf("%w; repair the image, exclude it, or store it verbatim", err)
+	}
+	if isDeep(img) || img.Bounds().Empty() {
+		return f.Data, nil
+	}
+	content, err := p.encoder.Encode(ctx, img, int(p.recipe.maxGrowth*float64(len(f.Data))))
+	if content == nil {
+		return f.Data, err
+	}
+	return content, nil
+}
+
+func isDeep(img image.Image) bool {
+	switch img.(type) {
+	case *image.Gray16, *image.RGBA64, *image.NRGBA64:
+		return true
+	}
+	return false
+}
+
+// copy stores a file as it is, and never holds all of it in memory.
+func (p *packer) copy(name string) (r result, err error) {
+	r.Path = name
+	if r.Hash, r.Size, err = hashFile(p.src, name); err != nil {
+		return r, err
+	}
+	file, err := p.src.Open(name)
+	if err != nil {
+		return r, err
+	}
+	defer file.Close()
+	r.redone, err = p.out.store(r.Hash, file)
+	return r, err
+}
+
+func hashFile(fsys fs.FS, name string) (index.Hash, int64, error) {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return index.Hash{}, 0, err
+	}
+	defer file.Close()
+	sum := sha256.New()
+	size, err := io.Copy(sum, file)
+	return index.Hash(sum.Sum(nil)), size, err
+}

@@ -1,0 +1,144 @@
+package pack
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/segue/segue/asset/pack/internal/index"
+)
+
+// maxWorkers bounds the images that are in memory at once.
+const maxWorkers = 8
+
+// WriteOptions configure [Write]. The zero value is the default.
+//
+// Patterns are those of assets. One with no slash matches a name at any depth,
+// and one that matches a folder takes all that is in it.
+type WriteOptions struct {
+	// Verbatim has patterns of files to store as they are, such as images that
+	// the game reads with png.Decode, or for their palette.
+	Verbatim []string
+	// Exclude has patterns of files to leave out. Names that start with a dot
+	// are always left out.
+	Exclude []string
+	// Fast chooses speed over size: an image decodes about twice as fast, and
+	// may take up to twice the bytes of its PNG in place of 1.1 times.
+	Fast bool
+	// Prune removes at once the files that only the replaced pack needs. Without
+	// it they stay until the pack next changes, for games that are running and
+	// hosts that still serve the old index.
+	Prune bool
+	// Progress is called after each file, from any goroutine but never from two
+	// at once. Done and total are bytes of the source.
+	Progress func(path string, done, total int64)
+}
+
+// Report says what [Write] did.
+type Report struct {
+	Files     int // in the pack
+	Cooked    int // those of them that are cooked images
+	Unchanged int // those of them that an earlier run had left ready
+	Removed   int // stored files of earlier runs
+
+	SourceBytes int64
+	PackBytes   int64 // the index, and each content once: what a player downloads
+
+	Skipped   []string // the files and folders left out, sorted
+	Unmatched []string // the patterns of Verbatim and Exclude that matched nothing
+}
+
+// Write makes the folder dir a pack of the files of src, or brings the pack in
+// it up to date. The same source and options give the same pack, and only what
+// has changed is redone. src must be safe for concurrent use. If dir lies
+// inside it, dir is left out.
+//
+// The index is replaced last and in one step, so after an error or an
+// interruption the old pack is still usable. Write never deletes or overwrites
+// a file that it did not write. It is safe from any goroutine, but only one call
+// at a time may write to a folder.
+func Write(ctx context.Context, dir string, src fs.FS, opts WriteOptions) (Report, error) {
+	report, err := write(ctx, dir, src, opts)
+	if err != nil {
+		return Report{}, fmt.Errorf("segue: pack: %w", err)
+	}
+	return report, nil
+}
+
+func write(ctx context.Context, dir string, src fs.FS, opts WriteOptions) (Report, error) {
+	found, err := listSources(ctx, src, dir, opts)
+	if err != nil {
+		return Report{}, err
+	}
+	out, err := openOutput(dir)
+	if err != nil {
+		return Report{}, err
+	}
+	defer out.close()
+	results, err := packAll(ctx, src, found, out, opts)
+	if err != nil {
+		return Report{}, err
+	}
+
+	report := Report{Files: len(results), SourceBytes: found.bytes, Skipped: found.skipped, Unmatched: found.unmatched}
+	x, counted := make(index.Index, len(results)), map[index.Hash]bool{}
+	for i, r := range results {
+		x[i] = r.Entry
+		if r.cooked {
+			report.Cooked++
+		}
+		if !r.redone {
+			report.Unchanged++
+		}
+		if !counted[r.Hash] {
+			counted[r.Hash] = true
+			report.PackBytes += r.Size
+		}
+	}
+	x.Sort()
+	indexBytes, err := out.publish(x)
+	if err != nil {
+		return Report{}, err
+	}
+	report.PackBytes += indexBytes
+	report.Removed, err = out.sweep(x, opts.Prune)
+	return report, err
+}
+
+// packAll stores the files, several at once.
+func packAll(ctx context.Context, src fs.FS, found *sources, out *output, opts WriteOptions) ([]result, error) {
+	workers := min(runtime.GOMAXPROCS(0), maxWorkers)
+	p, err := newPacker(src, out, opts.Fast, workers)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]result, len(found.files))
+	var reporting sync.Mutex
+	var done int64
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(workers)
+	for i, file := range found.files {
+		group.Go(func() (err error) {
+			if err := running.Err(); err != nil {
+				return err
+			}
+			if results[i], err = p.pack(running, file); err != nil {
+				return fmt.Errorf("%s: %w", file.path, err)
+			}
+			reporting.Lock()
+			defer reporting.Unlock()
+			if done += file.size; opts.Progress != nil {
+				opts.Progress(file.path, done, found.bytes)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return results, ctx.Err()
+}

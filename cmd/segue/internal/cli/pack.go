@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/segue/segue/asset/pack"
+	"github.com/segue/segue/cmd/segue/internal/term"
+)
+
+type packCommand struct {
+	common
+	pack.WriteOptions
+	prefer      *choice
+	interactive bool
+}
+
+type packResult struct {
+	verdict
+	Files       int      `json:"files"`
+	Cooked      int      `json:"cooked"`
+	Unchanged   int      `json:"unchanged"`
+	Removed     int      `json:"removed"`
+	SourceBytes int64    `json:"sourceBytes"`
+	PackBytes   int64    `json:"packBytes"`
+	Skipped     []string `json:"skipped"`
+	Unmatched   []string `json:"unmatched"`
+}
+
+func newPack(interactive bool) *cobra.Command {
+	c := packCommand{interactive: interactive}
+	cmd := &cobra.Command{
+		Use:   "pack SRC DIR",
+		Short: "Cook a folder of assets into a pack that loads faster",
+		Long: `Pack makes DIR a pack of the files in SRC, or brings the pack in it up to date. A
+game opens it with pack.Open, or from any static host with remote.Open. PNGs are
+cooked to decode several times faster, with the same pixels on screen.
+
+It redoes only what changed. If it is interrupted the old pack stays usable, and it
+never deletes or overwrites a file that it did not write. Names that start with a
+dot are left out.`,
+		Example: `  segue pack assets dist
+  segue pack assets dist --exclude '*.aseprite' --verbatim 'heights/*.png' --prefer speed
+  segue check dist/scenes.yaml`,
+		Args:              arguments("SRC", "DIR"),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE:              c.run,
+	}
+	c.prefer = addChoice(cmd, "prefer", "what to cook images for", "size", "speed")
+	flags := cmd.Flags()
+	flags.StringArrayVar(&c.Verbatim, "verbatim", nil, "a `PATTERN` of files or directories to store as they are; repeatable")
+	flags.StringArrayVar(&c.Exclude, "exclude", nil, "a `PATTERN` of files or directories to leave out; repeatable")
+	flags.BoolVar(&c.Prune, "prune", false, "remove the files of the replaced pack now, not at the next change")
+	flags.BoolVar(&c.json, "json", false, "write one JSON object")
+	return cmd
+}
+
+func (c *packCommand) run(cmd *cobra.Command, args []string) error {
+	src, dir := args[0], args[1]
+	if info, err := os.Stat(src); err != nil {
+		return fmt.Errorf("cannot read SRC %q: %w", src, errors.Unwrap(err))
+	} else if !info.IsDir() {
+		return misusef("SRC %q is not a directory; name the one that the game's fs.FS starts at", src)
+	}
+	r, err := c.pack(cmd, os.DirFS(src), dir)
+	if errors.Is(err, context.Canceled) {
+		fmt.Fprintln(cmd.ErrOrStderr(), "Interrupted. An older pack is still usable, and the next run goes on from here.")
+		return exitInterrupted
+	} else if err != nil {
+		return errors.Unwrap(err) // without the package's "segue: pack:"
+	}
+	for _, pattern := range r.Unmatched {
+		fmt.Fprintf(cmd.ErrOrStderr(), "warning: the pattern %q matches nothing\n", pattern)
+	}
+	return c.write(cmd, packResult{
+		newVerdict(true, nil), r.Files, r.Cooked, r.Unchanged, r.Removed, r.SourceBytes, r.PackBytes,
+		append([]string{}, r.Skipped...), append([]string{}, r.Unmatched...),
+	}, packText(r, dir))
+}
+
+// pack works under a progress bar. Ctrl-C ends it early, and a second one the process.
+func (c *packCommand) pack(cmd *cobra.Command, src fs.FS, dir string) (pack.Report, error) {
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	bar := term.Bar{Out: cmd.ErrOrStderr()}
+	defer bar.Clear()
+	if c.interactive {
+		c.Progress = func(path string, done, total int64) { bar.Show(float64(done)/float64(max(total, 1)), path) }
+	}
+	c.Fast = c.prefer.String() == "speed"
+	return pack.Write(ctx, dir, src, c.WriteOptions)
+}
+
+func packText(r pack.Report, dir string) string {
+	text := fmt.Sprintf("Packed %s into %s: %s cooked, %d unchanged.\nThe source has %s, and the pack %s.\n",
+		term.Count(r.Files, "file"), term.Text(dir), term.Count(r.Cooked, "image"), r.Unchanged,
+		term.Bytes(r.SourceBytes), term.Bytes(r.PackBytes))
+	if r.Removed > 0 {
+		text += fmt.Sprintf("Removed %s of older packs.\n", term.Count(r.Removed, "file"))
+	}
+	const shown = 5
+	if more := len(r.Skipped) - shown; more > 0 {
+		text += fmt.Sprintf("Left out: %s and %d more.\n", term.Text(strings.Join(r.Skipped[:shown], ", ")), more)
+	} else if len(r.Skipped) > 0 {
+		text += fmt.Sprintf("Left out: %s.\n", term.Text(strings.Join(r.Skipped, ", ")))
+	}
+	return text
+}
