@@ -1,16 +1,11 @@
 package yamltree
 
-import (
-	"strings"
-
-	"github.com/segue/segue/internal/textfile"
-)
+import "github.com/segue/segue/internal/textfile"
 
 const (
 	blanks = " \t\n"
 
-	// The scanner takes quadratic time over runs of empty lines and of "<".
-	maxGap    = 8
+	// The scanner takes quadratic time over runs of "<".
 	maxAngles = 200
 )
 
@@ -40,49 +35,4 @@ func guard(text string, maxMarks int) *textfile.Fault {
 		}
 	}
 	return nil
-}
-
-// normaliseSpace returns the text that the scanner gets: it has no tabs, which the
-// scanner drops or misreads, and no long gaps, and its last line is ended.
-// Only spacing changes.
-func normaliseSpace(text string) string {
-	var out strings.Builder
-	out.Grow(len(text) + 1)
-	gap := 0
-	for line := range strings.Lines(text) {
-		if gap++; strings.Trim(line, blanks) != "" {
-			gap = 0
-		}
-		if gap <= maxGap {
-			out.WriteString(strings.ReplaceAll(line, "\t", " "))
-		}
-	}
-	if !strings.HasSuffix(text, "\n") {
-		out.WriteByte('\n')
-	}
-	return out.String()
-}
-
-// hasLongGap reports whether normaliseSpace drops lines of text.
-func hasLongGap(text string) bool {
-	gap := 0
-	for line := range strings.Lines(text) {
-		if gap++; strings.Trim(line, blanks) != "" {
-			gap = 0
-		}
-		if gap > maxGap {
-			return true
-		}
-	}
-	return false
-}
-
-// hasInnerTab reports whether text has a tab anywhere but at the end of a line.
-func hasInnerTab(text string) bool {
-	for line := range strings.Lines(text) {
-		if strings.Contains(strings.TrimRight(line, blanks), "\t") {
-			return true
-		}
-	}
-	return false
 }

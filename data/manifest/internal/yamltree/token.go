@@ -30,51 +30,71 @@ type lexeme struct {
 	text       string // of a scalar; the name of an anchor or an alias
 }
 
-// scan returns the scanner's tokens up to its first invalid one.
-func scan(text string) (tokens token.Tokens, fault *textfile.Fault) {
-	defer func() {
-		if recover() != nil {
-			fault = textfile.Start().Faultf("not valid YAML")
-		}
-	}()
+// scan returns the scanner's tokens up to its first invalid one, or none if it
+// panics. It gets spaces for tabs, which it drops or misreads.
+func scan(text string) (tokens token.Tokens) {
+	defer func() { _ = recover() }() // text without tokens is reported as unreadable
 	var s scanner.Scanner
-	s.Init(normaliseSpace(text))
+	s.Init(strings.ReplaceAll(text, "\t", " ") + "\n")
 	tokens, _ = s.Scan() // an error is also the last token
-	return tokens, nil
+	return tokens
 }
 
 // locator finds each token in the text. The scanner's own positions drift
 // after tabs and spaces, and matching its tokens against the text also proves
 // that it has dropped nothing.
 type locator struct {
-	text    string
-	offset  int
-	at      textfile.Position
-	indent  string // the space before the next token, if that starts a line
-	first   bool
-	flow    int
-	lexemes []lexeme
+	text     string
+	offset   int
+	at       textfile.Position
+	indent   string // the space before the next token, if that starts a line
+	first    bool
+	brackets []byte // that are open
+	owner    int    // the column of the latest key or "-" outside brackets
+	lexemes  []lexeme
 }
 
 func lex(text string) ([]lexeme, *textfile.Fault) {
-	tokens, fault := scan(text)
-	if fault != nil {
-		return nil, fault
-	}
-	l := locator{text: text, at: textfile.Start(), lexemes: make([]lexeme, 0, len(tokens)+1)}
-	for len(tokens) > 0 {
-		l.skipSpace()
-		used, fault := l.locate(tokens)
-		if fault != nil {
-			return nil, fault
+	l := locator{text: text, at: textfile.Start(), lexemes: make([]lexeme, 0, min(len(text)/8, 1<<20))}
+	for l.skipSpace(); l.offset < len(text); {
+		tokens := l.scanLine()
+		for line := l.at.Line; l.at.Line == line && l.offset < len(text); l.skipSpace() {
+			used, fault := l.locate(tokens)
+			if fault != nil {
+				return nil, fault
+			}
+			tokens = tokens[used:]
 		}
-		tokens = tokens[used:]
-	}
-	if l.skipSpace(); l.offset < len(text) {
-		return nil, l.unreadable()
 	}
 	l.add(endOfFile, 0, "")
 	return l.lexemes, nil
+}
+
+// scanLine returns the tokens of the rest of the line. The scanner is first led
+// into the state that the lines before have left: as many open brackets as this
+// one can close, and a key that awaits its value.
+func (l *locator) scanLine() token.Tokens {
+	line := l.line()
+	if l.at.Column > 1 {
+		line = " " + line // "---" and "%" are special only in the first column
+	}
+	if len(l.brackets) == 0 {
+		return scan(line)
+	}
+	skip := min(len(l.brackets), 1+strings.Count(line, "]")+strings.Count(line, "}"))
+	lead := " " + string(l.brackets[len(l.brackets)-skip:])
+	if l.lastKind() == ':' {
+		lead, skip = lead+`"": `, skip+2
+	}
+	tokens := scan(lead + line)
+	return tokens[min(skip, len(tokens)):]
+}
+
+func (l *locator) lastKind() byte {
+	if len(l.lexemes) == 0 {
+		return endOfFile
+	}
+	return l.lexemes[len(l.lexemes)-1].kind
 }
 
 func (l *locator) rest() string { return l.text[l.offset:] }
@@ -110,71 +130,83 @@ func (l *locator) unreadable() *textfile.Fault {
 
 // locate takes the first of tokens and any that belong to it, and says how many.
 func (l *locator) locate(tokens token.Tokens) (int, *textfile.Fault) {
-	tk := tokens[0]
-	if tk.Type == token.CommentType {
-		if !strings.HasPrefix(l.rest(), "#") {
-			return 0, l.unreadable()
-		}
+	switch r, _ := utf8.DecodeRuneInString(l.rest()); {
+	case len(tokens) == 0:
+		return 0, l.unreadable()
+	case r == '#' && tokens[0].Type == token.CommentType:
 		l.advance(len(l.line()))
 		return 1, nil
-	}
-	if r, _ := utf8.DecodeRuneInString(l.rest()); l.first && l.flow == 0 && (unicode.IsSpace(r) || strings.Contains(l.indent, "\t")) {
+	case l.first && len(l.brackets) == 0 && (unicode.IsSpace(r) || strings.Contains(l.indent, "\t")):
 		return 0, l.at.Faultf("the line is indented with a tab or a special space; YAML needs plain spaces")
+	case r == '"' || r == '\'':
+		return 1, l.quoted()
+	case (r == '|' || r == '>') && len(l.brackets) == 0:
+		return 1, l.blockScalar()
 	}
-	switch tk.Type {
+	switch tk := tokens[0]; tk.Type {
 	case token.InvalidType:
-		if strings.Contains(tk.Error, "escape") || strings.HasPrefix(l.rest(), `"`) && strings.Contains(l.line(), `\`) {
-			return 0, l.at.Faultf("not valid YAML: %s: %s", tk.Error, textfile.BackslashAdvice)
-		}
 		return 0, l.at.Faultf("not valid YAML: %s", tk.Error)
 	case token.TagType, token.MappingKeyType:
 		return 0, l.at.Faultf(`a manifest has no use for YAML's tags ("!") and complex keys ("?"); if this is text, put it in quotes`)
+	case token.CommentType, token.SingleQuoteType, token.DoubleQuoteType, token.LiteralType, token.FoldedType:
+		return 0, l.unreadable() // none of them can start here
 	case token.DirectiveType:
-		return l.directive(tokens)
-	case token.SingleQuoteType, token.DoubleQuoteType:
-		return 1, l.quoted(tk)
-	case token.LiteralType, token.FoldedType:
-		return l.blockScalar(tokens)
+		return 1, l.directive()
 	case token.AnchorType, token.AliasType:
 		return l.name(tokens)
+	default:
+		return 1, l.word(tk)
 	}
+}
+
+// word takes a punctuation mark or a plain scalar.
+func (l *locator) word(tk *token.Token) *textfile.Fault {
 	length, ok := span(l.rest(), tk.Value)
 	if !ok {
-		return 0, l.unreadable()
+		return l.unreadable()
 	}
 	switch tk.Type {
-	case token.SequenceStartType, token.MappingStartType:
-		l.flow++
-		l.add(tk.Value[0], length, "")
-	case token.SequenceEndType, token.MappingEndType:
-		l.flow--
-		l.add(tk.Value[0], length, "")
-	case token.SequenceEntryType, token.CollectEntryType, token.MappingValueType:
+	case token.SequenceStartType, token.MappingStartType, token.SequenceEndType, token.MappingEndType,
+		token.SequenceEntryType, token.CollectEntryType, token.MappingValueType:
+		l.follow(tk.Value[0])
 		l.add(tk.Value[0], length, "")
 	case token.DocumentHeaderType:
 		l.add(docStart, length, "")
 	case token.DocumentEndType:
 		l.add(docEnd, length, "")
 	default:
-		return 1, l.plain(length, tk.Value)
+		return l.plain(length)
 	}
-	return 1, nil
+	return nil
+}
+
+// follow keeps brackets and owner up to date with the next punctuation mark.
+func (l *locator) follow(mark byte) {
+	switch {
+	case mark == '[' || mark == '{':
+		l.brackets = append(l.brackets, mark)
+	case mark == ']' || mark == '}':
+		l.brackets = l.brackets[:max(len(l.brackets)-1, 0)]
+	case len(l.brackets) > 0:
+	case mark == '-':
+		l.owner = l.at.Column
+	case mark == ':' && len(l.lexemes) > 0:
+		l.owner = l.lexemes[len(l.lexemes)-1].Column
+	}
 }
 
 // falseSpace matches a key or a list entry whose space is not one to YAML, as
 // text pasted from a web page has.
 var falseSpace = regexp.MustCompile(`^(?:-|[\w-]+:)[^\PZ ]`)
 
-func (l *locator) plain(length int, value string) *textfile.Fault {
+func (l *locator) plain(length int) *textfile.Fault {
 	source := l.rest()[:length]
-	afterKey := !l.first && len(l.lexemes) > 0 && l.lexemes[len(l.lexemes)-1].kind == ':'
+	afterKey := !l.first && l.lastKind() == ':'
 	if !afterKey && utf8.RuneCountInString(source) < length && falseSpace.MatchString(source) {
 		return l.at.Faultf(`a no-break or other special space follows ":" or "-"; YAML needs a plain space`)
 	}
-	if strings.Contains(source, "\n") {
-		return l.multiline(plain, length, value)
-	}
-	l.add(plain, length, source)
+	length, value := l.continued(length)
+	l.add(plain, length, value)
 	return nil
 }
 
@@ -196,93 +228,13 @@ func span(text, value string) (int, bool) {
 	return n, true
 }
 
-// multiline adds a scalar, unless normaliseSpace has changed its meaning.
-func (l *locator) multiline(kind byte, length int, value string) *textfile.Fault {
-	source := l.rest()[:length]
-	if strings.Contains(source, "\n") && hasInnerTab(source) {
-		return l.at.Faultf(`text of several lines cannot hold a tab; use spaces, or \t between double quotes`)
-	}
-	if hasLongGap(source) {
-		return l.at.Faultf("the text holds more than %d empty lines in a row, which is the limit", maxGap)
-	}
-	l.add(kind, length, value)
-	return nil
-}
-
 // directive skips a line such as "%YAML 1.2".
-func (l *locator) directive(tokens token.Tokens) (int, *textfile.Fault) {
+func (l *locator) directive() *textfile.Fault {
 	if !strings.HasPrefix(l.rest(), "%YAML ") || len(l.lexemes) > 0 {
-		return 0, l.unreadable()
-	}
-	used := 1
-	for used < len(tokens) && tokens[used].Position.Line == tokens[0].Position.Line {
-		used++
-	}
-	l.advance(len(l.line()))
-	return used, nil
-}
-
-// numericEscapes matches a double-quoted scalar whose \x, \u and \U have their
-// digits. The scanner takes any characters for digits, as in "art\units.png".
-var numericEscapes = regexp.MustCompile(`^(?:[^\\]|\\[^xuU]|\\x[[:xdigit:]]{2}|\\u[[:xdigit:]]{4}|\\U00(?:0[[:xdigit:]]|10)[[:xdigit:]]{4})*$`)
-
-func (l *locator) quoted(tk *token.Token) *textfile.Fault {
-	quote := byte('"')
-	if tk.Type == token.SingleQuoteType {
-		quote = '\''
-	}
-	source := quotedPrefix(l.rest(), quote)
-	if source == "" {
 		return l.unreadable()
 	}
-	if quote == '"' && strings.Contains(source, `\`) && !numericEscapes.MatchString(source) {
-		return l.at.Faultf("not valid YAML: an escape lacks its digits: %s", textfile.BackslashAdvice)
-	}
-	value := tk.Value
-	if strings.Contains(source, "\t") && !strings.Contains(source, "\n") { // the scanner saw spaces
-		if quote == '\'' {
-			value = strings.ReplaceAll(source[1:len(source)-1], "''", "'")
-		} else if again, _ := scan(strings.NewReplacer(`\\`, `\\`, "\\\t", `\t`, "\t", `\t`).Replace(source)); len(again) == 1 {
-			value = again[0].Value
-		}
-	}
-	return l.multiline(quoted, len(source), value)
-}
-
-// quotedPrefix returns the quoted scalar that starts text, or "".
-func quotedPrefix(text string, quote byte) string {
-	if text == "" || text[0] != quote {
-		return ""
-	}
-	for i := 1; i < len(text); i++ {
-		switch {
-		case quote == '"' && text[i] == '\\', quote == '\'' && strings.HasPrefix(text[i:], "''"):
-			i++
-		case text[i] == quote:
-			return text[:i+1]
-		}
-	}
-	return ""
-}
-
-// blockScalar joins a "|" or ">" line and the text below it into one lexeme.
-func (l *locator) blockScalar(tokens token.Tokens) (int, *textfile.Fault) {
-	if !strings.HasPrefix(l.rest(), tokens[0].Value[:1]) {
-		return 0, l.unreadable()
-	}
-	used, header, value := 1, len(l.line()), ""
-	if used < len(tokens) && tokens[used].Type == token.CommentType && strings.Contains(l.line(), "#") {
-		used++
-	}
-	if used < len(tokens) && tokens[used].Type == token.StringType {
-		value = tokens[used].Value
-		used++
-	}
-	length, ok := span(l.rest()[header:], value)
-	if !ok {
-		return 0, l.unreadable()
-	}
-	return used, l.multiline(quoted, header+length, value)
+	l.advance(len(l.line()))
+	return nil
 }
 
 // name joins "&" or "*" and the word after it into one lexeme.

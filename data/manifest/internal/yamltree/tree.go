@@ -6,7 +6,6 @@
 package yamltree
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 
@@ -54,7 +53,6 @@ type parser struct {
 
 	nodes, weight  int // so far; see anchor
 	depth, deepest int
-	brackets       int // that are open
 }
 
 func (p *parser) next() lexeme { return p.peek(0) }
@@ -176,7 +174,7 @@ func (p *parser) endEntry(column int) {
 func (p *parser) flow() *textfile.Node {
 	switch l := p.next(); l.kind {
 	case plain, quoted:
-		return p.scalar(p.folded(p.take()))
+		return p.scalar(p.take())
 	case '&':
 		return p.anchored(p.flow)
 	case '*':
@@ -198,8 +196,6 @@ func (p *parser) flow() *textfile.Node {
 
 func (p *parser) bracketed(n *textfile.Node, closer byte, entry func(*textfile.Node)) *textfile.Node {
 	opener := p.take()
-	p.brackets++
-	defer func() { p.brackets-- }()
 	for !p.accept(closer) {
 		entry(n)
 		switch l := p.next(); {
@@ -248,23 +244,6 @@ func (p *parser) flowPair(object *textfile.Node) {
 	object.Items = append(object.Items, p.flow())
 }
 
-// folded joins the lines of a plain scalar between brackets, which the scanner
-// splits if they are indented less than its key.
-func (p *parser) folded(l lexeme) lexeme {
-	var more strings.Builder
-	for p.brackets > 0 && l.kind == plain && p.next().kind == plain && p.next().first && !p.atKey() {
-		gap := p.text[l.end:p.next().start]
-		if strings.Trim(gap, blanks) != "" { // a comment ends the scalar
-			break
-		}
-		more.WriteString(cmp.Or(strings.Repeat("\n", strings.Count(gap, "\n")-1), " "))
-		more.WriteString(p.next().text)
-		l.end = p.take().end
-	}
-	l.text += more.String()
-	return l
-}
-
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // touching reports whether two plain scalars come next, with only mark between.
@@ -277,7 +256,11 @@ func (p *parser) touching(mark byte) bool {
 func (p *parser) join() {
 	joined := p.next()
 	joined.end = p.peek(2).end
-	joined.text = p.text[joined.start:joined.end]
+	if right := p.peek(2); right.text == p.text[right.start:right.end] && len(joined.text) == right.start-1-joined.start {
+		joined.text = p.text[joined.start:joined.end] // no copy, so that a long chain takes linear time
+	} else {
+		joined.text += string(p.peek(1).kind) + right.text
+	}
 	p.rest = p.rest[2:]
 	p.rest[0] = joined
 }

@@ -2,11 +2,14 @@ package yamltree_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/segue/segue/data/manifest/internal/yamltree"
 	"github.com/segue/segue/internal/textfile"
@@ -54,6 +57,9 @@ func TestYAMLMeansWhatItsJSONDoes(t *testing.T) {
 		"a: | # c\n  x\n   # y\n\nb: >-\n  z\n  w\nc: |\nd: 1":         `{"a": "x\n # y\n", "b": "z w", "c": "", "d": 1}`,
 		"{a: 1, b: c\n  d\n\n  e, f: 2}":                               `{"a": 1, "b": "c d\ne", "f": 2}`,
 		"%YAML 1.2\n---\na: 1\n...\n":                                  `{"a": 1}`,
+		"a: |-\n  Name: \nb: \"c\\\t\n  d\"\ne: |\n  f":                `{"a": "Name: ", "b": "c\t d", "e": "f\n"}`,
+		"{a: He said\n \"go\", b: [Tom\n & Jerry, c:d\n e]}":           `{"a": "He said \"go\"", "b": ["Tom & Jerry", "c:d e"]}`,
+		"a:\n  b: %d\n  c: {d: 1,\n    e: %, f:\n    g:h}":             `{"a": {"b": "%d", "c": {"d": 1, "e": "%", "f": "g:h"}}}`,
 		"---\na: 1\n---\n":                                             `{"a": 1}`,
 		"a: &x\n  b: &y 1\nc: *x\nd: [*y]":                             `{"a": {"b": 1}, "c": {"b": 1}, "d": [1]}`,
 		"a: &x\n- 1\nb: &y\nc: *x":                                     `{"a": [1], "b": null, "c": [1]}`,
@@ -68,6 +74,34 @@ func TestYAMLMeansWhatItsJSONDoes(t *testing.T) {
 			assert.JSONEq(t, want, string(got))
 		})
 	}
+}
+
+// The reference is another YAML library. Each text is a scalar of several lines,
+// in any style, whose lines start and end with what could be taken for more.
+func TestScalarsOfSeveralLinesReadAsInOtherPrograms(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	compared := 0
+	for range 5000 {
+		text := "a"
+		for range random.IntN(3) {
+			text += pick("", "", " ", "\t", `\`, "\\\t", `\ `) + "\n" + pick("", "", "\n", "      \n", strings.Repeat("\n", 10)) + pick("    ", "    ", "     ") +
+				pick("b", "é\tc", "& d", "*e", `"f"`, "'tis", "!", "- g", "|", ">", "%", "@", "#h", "i:j", "---")
+		}
+		text += pick("", " ")
+		text = pick(text, "'"+strings.ReplaceAll(text, "'", "''")+"'", `"`+strings.ReplaceAll(text, `"`, `\"`)+`"`,
+			pick("|", ">")+pick("", "-", "+", "2", "2-", "+2 # c")+"\n    "+text+pick("", "\n", "\n      "))
+		text = fmt.Sprintf(pick("k:\n  v: %s\n  z: z\n", "k:\n  - %s\n", "k: {v: %s, z: z}\n", "{k: [%s]}\n"), text)
+		var want any
+		if yaml.Unmarshal([]byte(text), &want) != nil {
+			continue
+		}
+		root, fault := parse(text)
+		require.Nil(t, fault, "%q", text)
+		require.Equal(t, want, plain(root), "%q", text)
+		compared++
+	}
+	assert.Greater(t, compared, 3000)
 }
 
 func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
@@ -86,8 +120,10 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		"a: {b: 1,":                           `expected "," or "}" for the "{" on line 1`,
 		`["a\", "b"]`:                         "a backslash starts an escape",
 		"{a: b\n c: d}":                       `line 2, column 2: not valid YAML: expected "," or "}"`,
-		"a: |\n  b\tc":                        "line 1, column 4: text of several lines cannot hold a tab",
-		"a: 'b":                               "line 1, column 4: not valid YAML: could not find end character",
+		"a: 'b":                               "line 1, column 4: not valid YAML: the quote is never closed",
+		"a: | b":                              `line 1, column 4: not valid YAML: cannot read "| b"`,
+		"- a\n  - b: c":                       `line 2, column 6: not valid YAML: unexpected ":"`,
+		`a: "\q"`:                             "an escape is unknown",
 		"a: !!str 1":                          "line 1, column 4: a manifest has no use for YAML's tags",
 		"a: 1\n---\nb: 2":                     "line 2, column 1: a second YAML document",
 		"a: 1\n...\nb: 2":                     "line 3, column 1: a second YAML document",
@@ -101,7 +137,6 @@ func TestFaultsNameTheirPlaceAndCause(t *testing.T) {
 		"{" + strings.Repeat("a,", 100) + "}": "more than 200 keys and values",
 		"[&x " + strings.Repeat("a", 4000) + ", *x, *x]": "aliases expand the file",
 		"a: " + strings.Repeat("<", 201):                 `more than 200 "<" in a row`,
-		"a: |\n  b\n" + strings.Repeat("\n", 9) + "  c":  "more than 8 empty lines in a row",
 	} {
 		t.Run(text[:min(len(text), 30)], func(t *testing.T) {
 			_, fault := parse(text)
