@@ -23,7 +23,8 @@ func newGraph() *cobra.Command {
 		Use:   "graph FILE",
 		Short: "Draw the scenes, or the stages, as Mermaid or DOT",
 		Long: `Graph draws the scenes of a manifest. A solid arrow is "next" and a dashed one
-"with"; a persistent scene is rounded, and a modal one is a hexagon.
+"with". A trigger's arrow is labelled "event [guard] / add; remove scenes". A
+persistent scene is rounded, and a modal one is a hexagon.
 
 With --stages it draws the machine that every change goes through. That is the
 same for all games, so FILE may be left out.`,
@@ -61,5 +62,5 @@ func (c *graphCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return c.write(cmd, nil, drawScenes(p.Scenes))
+	return c.write(cmd, nil, drawScenes(p.Chart()))
 }

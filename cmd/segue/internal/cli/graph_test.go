@@ -39,6 +39,38 @@ func TestGraphDrawsScenesAndLinks(t *testing.T) {
 `}, segue("graph", "scenes.yaml", "--format", "DOT"))
 }
 
+func TestGraphLabelsTriggers(t *testing.T) {
+	files{"rooms/cave.tmx": "x", "scenes.yaml": `history: 1
+on: {quit: {to: town, remove: [hud, note]}}
+scenes:
+- {name: town, next: [hud, cave], on: {north: [{if: has-key, to: cave}, {add: note}], door: "*"}}
+- {name: hud}
+- {name: note, modal: true, on: {ok: {remove: note}}}
+sceneFiles: {maps: rooms/*, on: {leave: {back: true}, die: {reload: true}}}`}.enter(t)
+	assert.Equal(t, outcome{out: `flowchart LR
+    s0["town"]
+    s1["hud"]
+    s2{{"note"}}
+    s3["cave"]
+    s4(("named by the payload"))
+    s5(("back"))
+    s6(("reload"))
+    s7(("any scene"))
+    s0 --> s1
+    s0 -->|"north [has-key]"| s3
+    s0 -->|"north / add"| s2
+    s0 -->|"door"| s4
+    s2 -->|"ok / remove note"| s2
+    s3 -->|"leave"| s5
+    s3 -->|"die"| s6
+    s7 -->|"quit / remove hud, note"| s0
+    s4 --> s3
+`}, segue("graph", "scenes.yaml"))
+	dot := segue("graph", "scenes.yaml", "--format", "dot").out
+	assert.Contains(t, dot, `s0 -> s3 [label="north [has-key]"];`)
+	assert.Contains(t, dot, `s5 [label="back", shape=ellipse];`)
+}
+
 func TestBothFormatsDrawTheSameStages(t *testing.T) {
 	edges := func(pattern, diagram string) (list [][]string) {
 		for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(diagram, -1) {
@@ -51,7 +83,7 @@ func TestBothFormatsDrawTheSameStages(t *testing.T) {
 	assert.Equal(t, mermaid, edges(`(\w+) -> (\w+) \[label="(\w+)"`, segue("graph", "--stages", "--format", "dot").out))
 }
 
-// awkwardGame has a ring of scenes with names that mean something to a diagram.
+// awkwardGame has a ring of scenes whose names, events and guards mean something to a diagram.
 // It returns those as they should appear.
 func awkwardGame(t *testing.T) (shown []string) {
 	names := []string{
@@ -60,9 +92,9 @@ func awkwardGame(t *testing.T) (shown []string) {
 	}
 	shown = append(append(shown, names...), `two\nlines\x1b[31m\u202e\x00!`)
 	names = append(names, "two\nlines\x1b[31m\u202e\x00!")
-	var scenes []map[string]string
+	var scenes []map[string]any
 	for i, name := range names {
-		scenes = append(scenes, map[string]string{"name": name, "next": names[(i+1)%len(names)]})
+		scenes = append(scenes, map[string]any{"name": name, "on": map[string]any{name: map[string]string{"if": name, "to": names[(i+1)%len(names)]}}})
 	}
 	manifest, err := json.Marshal(map[string]any{"scenes": scenes})
 	require.NoError(t, err)
@@ -70,8 +102,8 @@ func awkwardGame(t *testing.T) (shown []string) {
 	return shown
 }
 
-// render returns the texts of the nodes that Graphviz draws, and its count of edges.
-func render(t *testing.T, o outcome) (labels []string, edges int) {
+// render returns the texts of the nodes and of the edges that Graphviz draws.
+func render(t *testing.T, o outcome) (labels, edges []string) {
 	if _, err := exec.LookPath("dot"); err != nil {
 		t.Skip("Graphviz is not installed")
 	}
@@ -92,17 +124,24 @@ func render(t *testing.T, o outcome) (labels []string, edges int) {
 		if g.Class == "node" {
 			labels = append(labels, strings.Join(g.Text, ""))
 		} else {
-			edges++
+			edges = append(edges, strings.Join(g.Text, ""))
 		}
 	}
 	return labels, edges
+}
+
+func guarded(names []string) (labels []string) {
+	for _, name := range names {
+		labels = append(labels, name+" ["+name+"]")
+	}
+	return labels
 }
 
 func TestGraphvizShowsAnyNameAsItIs(t *testing.T) {
 	want := awkwardGame(t)
 	labels, edges := render(t, segue("graph", "scenes.json", "--format", "dot"))
 	assert.ElementsMatch(t, want, labels)
-	assert.Equal(t, len(want), edges)
+	assert.ElementsMatch(t, guarded(want), edges)
 }
 
 func TestGraphvizDrawsTheStages(t *testing.T) {
@@ -113,12 +152,16 @@ func TestGraphvizDrawsTheStages(t *testing.T) {
 func TestMermaidLabelsHoldOnlyWordsAndEntities(t *testing.T) {
 	want := awkwardGame(t)
 	out := segue("graph", "scenes.json").out
-	var labels []string
-	for _, match := range regexp.MustCompile(`(?m)^    s\d+\["((?:[\pL\pN _-]|#\d+;)+)"\]$`).FindAllStringSubmatch(out, -1) {
-		var label string
-		require.NoError(t, xml.Unmarshal([]byte("<p>"+strings.ReplaceAll(match[1], "#", "&#")+"</p>"), &label))
-		labels = append(labels, label)
+	const words = `(?:[\pL\pN _-]|#\d+;)+`
+	labels := func(line string) (labels []string) {
+		for _, match := range regexp.MustCompile(`(?m)^    s\d+`+line+`$`).FindAllStringSubmatch(out, -1) {
+			var label string
+			require.NoError(t, xml.Unmarshal([]byte("<p>"+strings.ReplaceAll(match[1], "#", "&#")+"</p>"), &label))
+			labels = append(labels, label)
+		}
+		return labels
 	}
-	assert.Equal(t, want, labels)
+	assert.Equal(t, want, labels(`\["(`+words+`)"\]`))
+	assert.Equal(t, guarded(want), labels(` -->\|"(`+words+` \[`+words+`\])"\| s\d+`))
 	assert.NotContains(t, out, "direction TB")
 }

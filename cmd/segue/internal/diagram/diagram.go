@@ -1,5 +1,5 @@
 // Package diagram draws scenes and stages as Mermaid or DOT. Nodes have made-up
-// identifiers, so a scene's name appears only as a label.
+// identifiers, so users' text appears only in labels.
 package diagram
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	"github.com/segue/segue/cmd/segue/internal/term"
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/chart"
 	"github.com/segue/segue/internal/stages"
 )
 
@@ -17,44 +18,21 @@ import (
 // on a very long string.
 const lineLength = 80
 
-type edge struct {
-	from, to int
-	with     bool
-}
-
-// edges returns the links between scenes, each once.
-func edges(scenes []data.Scene) (all []edge) {
-	index, seen := make(map[string]int, len(scenes)), map[edge]bool{}
-	for i, s := range scenes {
-		index[s.Name] = i
-	}
-	for i, s := range scenes {
-		for j, name := range slices.Concat(s.Next, s.With) {
-			if e := (edge{i, index[name], j >= len(s.Next)}); !seen[e] {
-				seen[e], all = true, append(all, e)
-			}
-		}
-	}
-	return all
-}
-
-// Mermaid draws scenes, whose links must be sound, as a flowchart.
-func Mermaid(scenes []data.Scene) string {
+// Mermaid draws a game, whose links must be sound, as a flowchart.
+func Mermaid(g chart.Game) string {
+	shapes := [...]string{plainScene: `["%s"]`, persistentScene: `(["%s"])`, modalScene: `{{"%s"}}`, noScene: `(("%s"))`}
+	d := draw(g)
 	var b strings.Builder
 	b.WriteString("flowchart LR\n")
-	for i, s := range scenes {
-		shape := `["%s"]`
-		if s.Modal {
-			shape = `{{"%s"}}`
-		} else if s.Persistent {
-			shape = `(["%s"])`
-		}
-		fmt.Fprintf(&b, "    s%d"+shape+"\n", i, mermaidLabel(s.Name))
+	for i, n := range d.nodes {
+		fmt.Fprintf(&b, "    s%d"+shapes[n.shape]+"\n", i, mermaidLabel(n.name))
 	}
-	for _, e := range edges(scenes) {
+	for _, e := range d.edges {
 		arrow := "-->"
 		if e.with {
 			arrow = "-. with .->"
+		} else if e.trigger != nil {
+			arrow = `-->|"` + label(e.trigger, mermaidLabel) + `"|`
 		}
 		fmt.Fprintf(&b, "    s%d %s s%d\n", e.from, arrow, e.to)
 	}
@@ -81,23 +59,21 @@ func mermaidLabel(name string) string {
 	return b.String()
 }
 
-// DOT draws scenes, whose links must be sound, for Graphviz.
-func DOT(scenes []data.Scene) string {
+// DOT draws a game, whose links must be sound, for Graphviz.
+func DOT(g chart.Game) string {
+	shapes := [...]string{persistentScene: ", style=rounded", modalScene: ", shape=hexagon", noScene: ", shape=ellipse"}
+	d := draw(g)
 	var b strings.Builder
 	b.WriteString("digraph scenes {\n    rankdir=LR;\n    node [shape=box];\n")
-	for i, s := range scenes {
-		shape := ""
-		if s.Modal {
-			shape = ", shape=hexagon"
-		} else if s.Persistent {
-			shape = ", style=rounded"
-		}
-		fmt.Fprintf(&b, "    s%d [label=%s%s];\n", i, dotLabel(s.Name), shape)
+	for i, n := range d.nodes {
+		fmt.Fprintf(&b, "    s%d [label=%s%s];\n", i, dotLabel(n.name), shapes[n.shape])
 	}
-	for _, e := range edges(scenes) {
+	for _, e := range d.edges {
 		style := ""
 		if e.with {
 			style = ` [label="with", style=dashed]`
+		} else if e.trigger != nil {
+			style = " [label=" + dotLabel(label(e.trigger, term.Text)) + "]"
 		}
 		fmt.Fprintf(&b, "    s%d -> s%d%s;\n", e.from, e.to, style)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/segue/segue/asset/tiled"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/data/manifest"
+	"github.com/segue/segue/internal/chart"
 	"github.com/segue/segue/internal/fspath"
 	"github.com/segue/segue/internal/scenegraph"
 	"github.com/segue/segue/internal/suggest"
@@ -121,6 +122,14 @@ func (p *Project) Reach(names []string, edges func(data.Scene) []string) (reache
 		add(edges(reached[i]))
 	}
 	return reached
+}
+
+// Chart returns the scenes and triggers, as far as they could be made out.
+func (p *Project) Chart() chart.Game {
+	if p.manifest == nil {
+		return chart.Game{}
+	}
+	return chart.Game{Scenes: p.Scenes, On: p.manifest.On, Doors: p.manifest.FileScenes()}
 }
 
 // Config returns the configuration of a game with this manifest. The manifest
