@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/chart"
+	"github.com/segue/segue/internal/suggest"
 )
 
 // admission refuses the requests that cannot run. It is safe from any goroutine.
@@ -34,10 +36,23 @@ func (a *admission) newRequest(kind data.Kind, scene string, opts []Option) (r *
 		_, err = a.catalog.find(scene)
 	}
 	r = &request{kind: kind, scene: scene}
+	if kind == data.Add {
+		r.modal = a.modalOf(scene)
+	}
 	if err == nil {
 		r.options, err = a.readOptions(opts)
 	}
 	return r, err
+}
+
+// modalOf returns a modal that enters with a scene, or "".
+func (a *admission) modalOf(scene string) string {
+	for _, s := range a.catalog.withClosure(scene) {
+		if s.Modal {
+			return s.Name
+		}
+	}
+	return ""
 }
 
 // readOptions applies opts to the defaults, and checks the result.
@@ -50,7 +65,7 @@ func (a *admission) readOptions(opts []Option) (options, error) {
 	}
 	errs := []error{o.policy.check(), o.loading.check(), o.contextError()}
 	if o.fade != nil {
-		errs = append(errs, checkFade(*o.fade))
+		errs = append(errs, chart.CheckFade(*o.fade))
 	}
 	for _, name := range o.remove {
 		_, err := a.catalog.find(name)
@@ -69,7 +84,7 @@ func (a *admission) enterable(name string) error {
 		return err
 	}
 	for _, s := range a.catalog.withClosure(name) {
-		if err := a.registry.handled(s, true); err != nil {
+		if err := a.registry.handled(s, suggest.Hint); err != nil {
 			return fmt.Errorf("scene %q: %w", s.Name, err)
 		}
 	}

@@ -85,7 +85,10 @@ func (a *arrival) loadMap(applyEnvironment func()) []op {
 		}
 		ops = append(ops, do(a.all.release))
 	}
-	ops = append(ops, a.bindVisits, do(applyEnvironment))
+	for i := range a.visits {
+		ops = append(ops, func() (bool, error) { return a.bindVisit(i) })
+	}
+	ops = append(ops, do(applyEnvironment))
 	for i, v := range a.visits {
 		ops = append(ops, func() (bool, error) { return a.runHook(v, onMapLoaded, share{data.LoadMap, i + 1, len(a.visits) + 1}) })
 	}
@@ -98,6 +101,9 @@ func (a *arrival) takePart(i int) op {
 	part := &load{scope: a.visits[i].scope}
 	return func() (bool, error) {
 		if !part.started() {
+			if i > 0 && !a.caller.takeTurn() {
+				return false, nil
+			}
 			a.needs[i].Known = []*store.Batch{a.all.batch}
 			part.start(a.needs[i])
 		}
@@ -106,14 +112,16 @@ func (a *arrival) takePart(i int) op {
 	}
 }
 
-func (a *arrival) bindVisits() (bool, error) {
-	if a.stage != data.Recover {
-		a.visits[0].Payload = a.data.Payload
+func (a *arrival) bindVisit(i int) (bool, error) {
+	v := a.visits[i]
+	if i > 0 && !a.caller.takeTurn() {
+		return false, nil
 	}
-	for _, v := range a.visits {
-		if err := panics.Catch(func() error { return v.bind(a.registry) }); err != nil {
-			return false, &blame{scene: v.Scene.Name, error: err}
-		}
+	if i == 0 && a.stage != data.Recover {
+		v.Payload = a.data.Payload
+	}
+	if err := panics.Catch(func() error { return v.bind(a.registry) }); err != nil {
+		return false, &blame{scene: v.Scene.Name, error: err}
 	}
 	return true, nil
 }
@@ -152,7 +160,7 @@ func (a *arrival) abandon() {
 	}
 	for _, v := range slices.Backward(a.visits) {
 		if !v.live {
-			a.endVisit(v)
+			a.ending = append(a.ending, ending{visit: v})
 		}
 	}
 }

@@ -12,14 +12,15 @@ import (
 
 // assets is the cache, with its work on the game loop cut to the frame's budget.
 type assets struct {
-	public *asset.Cache
-	cache  *store.Cache // the inside of public
-	frame  *frame
-	steps  int // in this frame
+	public       *asset.Cache
+	cache        *store.Cache // the inside of public
+	frame        *frame
+	environments *store.Loader
+	steps        int // in this frame
 }
 
-func newAssets(public *asset.Cache, f *frame) *assets {
-	return &assets{public: public, cache: *seam.Of(public), frame: f}
+func newAssets(public *asset.Cache, f *frame, r registry) *assets {
+	return &assets{public: public, cache: *seam.Of(public), frame: f, environments: environmentLoader(r)}
 }
 
 func (a *assets) beginFrame() {
@@ -54,22 +55,25 @@ func (a *assets) drain() store.Totals {
 
 func drained(t store.Totals) bool { return t.Settled && t.Orphans == 0 }
 
-// bindEnvironments makes the scenes' environment files load as
-// data.Environment, whatever their extension.
-func (a *assets) bindEnvironments(scenes []data.Scene) {
-	loader := &store.Loader{
+func environmentLoader(r registry) *store.Loader {
+	return &store.Loader{
 		Deps: func(_ string, content []byte) ([]string, error) {
 			env, err := data.ParseEnvironment(content)
-			return env.Textures(), err
+			return r.environmentNeeds(env), err
 		},
 		Decode: func(_ context.Context, _ string, content []byte) (any, error) {
 			return data.ParseEnvironment(content)
 		},
 	}
+}
+
+// bindEnvironments makes the scenes' environment files load as
+// data.Environment, whatever their extension.
+func (a *assets) bindEnvironments(scenes []data.Scene) {
 	for _, s := range scenes {
 		if s.Environment != "" {
 			path, _ := fspath.Clean(s.Environment) // the catalog has checked it
-			a.cache.Bind(path, loader)
+			a.cache.Bind(path, a.environments)
 		}
 	}
 }

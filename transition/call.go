@@ -16,6 +16,7 @@ import (
 type call struct {
 	name     string
 	task     corolink.Driven
+	isStep   bool
 	shielded bool // a cancel waits for it
 
 	report  data.Count

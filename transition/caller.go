@@ -18,6 +18,33 @@ import (
 type caller struct {
 	frame *frame
 	link  *managerlink.Manager
+
+	turns turns
+}
+
+// turns is what the game's own code has had of one frame.
+type turns struct {
+	frame  uint64
+	taken  int
+	credit time.Duration // time that other work took, and that does not count against it
+}
+
+// takeTurn reports whether the frame has room for one more piece of the game's
+// own code, such as a hook. The first of a frame always fits.
+func (c *caller) takeTurn() bool {
+	t := c.thisFrame()
+	if !c.frame.hasRoom(t.taken) && (t.credit == 0 || c.frame.host.Remaining()+t.credit <= 0) {
+		return false
+	}
+	t.taken++
+	return true
+}
+
+func (c *caller) thisFrame() *turns {
+	if c.turns.frame != c.frame.number {
+		c.turns = turns{frame: c.frame.number}
+	}
+	return &c.turns
 }
 
 // invoke calls a handler's method that is not a coroutine.
@@ -38,7 +65,7 @@ func (c *caller) invoke(scene, method string, f func() error) error {
 
 // start makes a call of a hook or step, which resume runs.
 func (c *caller) start(name string, kind corolink.Kind, body coro.Func) *call {
-	return &call{name: name, task: c.frame.host.Spawn(name, kind, func(co *coro.Co) error {
+	return &call{name: name, isStep: kind == corolink.Step, task: c.frame.host.Spawn(name, kind, func(co *coro.Co) error {
 		if c.link.Intercept != nil {
 			if err := c.link.Intercept(name, co); err != nil {
 				return err

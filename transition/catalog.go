@@ -5,6 +5,7 @@ import (
 
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/internal/scenegraph"
+	"github.com/segue/segue/internal/suggest"
 )
 
 // catalog guards the declared scenes. It is safe from any goroutine, and the
@@ -20,7 +21,7 @@ func (c *catalog) find(name string) (*data.Scene, error) {
 	if s := c.graph.find(name); s != nil {
 		return s, nil
 	}
-	return nil, c.graph.unknown(name, true)
+	return nil, c.graph.unknown(name, suggest.Hint)
 }
 
 // scene returns a copy of a scene, or the zero Scene.

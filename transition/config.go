@@ -10,6 +10,7 @@ import (
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/chart"
 )
 
 const defaultTimeout = time.Minute
@@ -87,7 +88,7 @@ func (l Loading) check() error {
 
 // check records the faults of everything but the scenes and routes.
 func (cfg *Config) check(scenes *graph, f *faults) {
-	f.add(checkFade(cfg.Fade), "Config.Fade")
+	f.add(chart.CheckFade(cfg.Fade), "Config.Fade")
 	f.add(cfg.Policy.check(), "Config.Policy")
 	f.add(cfg.Loading.check(), "Config.Loading")
 	for _, path := range cfg.Keep {

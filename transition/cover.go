@@ -36,6 +36,15 @@ func (c *cover) frame(dt time.Duration) {
 	}
 }
 
+// use sets the fade. A blend is a cover that is up at once, and lifts over its time.
+func (c *cover) use(fade data.Fade) {
+	if c.fade = fade; c.blends() {
+		c.fade.Out = fade.Blend
+	}
+}
+
+func (c *cover) blends() bool { return c.fade.Blend > 0 }
+
 func (c *cover) beginRising() { c.begin(true, c.fade.In, 1-c.value) }
 
 func (c *cover) beginLifting() { c.begin(false, c.fade.Out, c.value) }
@@ -66,7 +75,9 @@ func (c *cover) move() float64 {
 	}
 	switch {
 	case c.rising && t == 1:
-		c.value = 1
+		if c.value = 1; c.blends() {
+			c.tick = 0 // so that the first frame of a blend is exactly the old picture
+		}
 	case c.rising:
 		c.value = min(1, c.from+(1-c.from)*c.ease(t))
 	default:

@@ -3,31 +3,31 @@ package transition
 import (
 	"errors"
 	"fmt"
+	"iter"
 
-	"github.com/segue/segue/data"
 	"github.com/segue/segue/internal/fspath"
+	"github.com/segue/segue/internal/suggest"
 )
 
 // faults collects everything that is wrong with a declaration.
-type faults []error
+type faults struct {
+	list  []error
+	hints suggest.Budget
+}
 
 // add records err, if there is one, and where it is.
 func (f *faults) add(err error, where string, args ...any) {
 	if err != nil {
-		*f = append(*f, fmt.Errorf("segue: %s: %w", fmt.Sprintf(where, args...), err))
+		f.list = append(f.list, fmt.Errorf("segue: %s: %w", fmt.Sprintf(where, args...), err))
 	}
 }
 
-func (f *faults) err() error { return errors.Join(*f...) }
+func (f *faults) err() error { return errors.Join(f.list...) }
+
+// hinter words the nearest of some names, or returns "".
+type hinter func(name string, candidates iter.Seq[string]) string
 
 func checkPath(path string) error {
 	_, err := fspath.Clean(path)
 	return err
-}
-
-func checkFade(f data.Fade) error {
-	if min(f.In, f.Out, f.MinHold) < 0 {
-		return fmt.Errorf("negative duration (In %v, Out %v, MinHold %v)", f.In, f.Out, f.MinHold)
-	}
-	return nil
 }

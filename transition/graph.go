@@ -8,12 +8,8 @@ import (
 	"strings"
 
 	"github.com/segue/segue/data"
-	"github.com/segue/segue/internal/suggest"
+	"github.com/segue/segue/internal/scenegraph"
 )
-
-// maxHints is how many faults of one declaration get a nearest name. Each costs
-// a pass over all scenes.
-const maxHints = 20
 
 // graph is a game's declarations. Scenes can be added to it, but none is ever changed.
 type graph struct {
@@ -36,12 +32,8 @@ func (g *graph) find(name string) *data.Scene {
 	return nil
 }
 
-func (g *graph) unknown(name string, hint bool) error {
-	near := ""
-	if hint {
-		near = suggest.Hint(name, maps.Keys(g.index))
-	}
-	return fmt.Errorf("%w %q%s", ErrUnknownScene, name, near)
+func (g *graph) unknown(name string, hint hinter) error {
+	return fmt.Errorf("%w %q%s", ErrUnknownScene, name, hint(name, maps.Keys(g.index)))
 }
 
 // known checks a reference within a declaration that has the given faults so
@@ -50,14 +42,14 @@ func (g *graph) known(name string, f *faults) error {
 	if _, ok := g.index[name]; ok {
 		return nil
 	}
-	return g.unknown(name, len(*f) < maxHints)
+	return g.unknown(name, f.hints.Hint)
 }
 
 // define adds all of the scenes, or with any fault none of them.
 func (g *graph) define(scenes []data.Scene) error {
 	var f faults
 	before := len(g.scenes)
-	if g.add(scenes, &f); len(f) > 0 {
+	if g.add(scenes, &f); len(f.list) > 0 {
 		for _, s := range g.scenes[before:] {
 			delete(g.index, s.Name)
 		}
@@ -116,29 +108,18 @@ func optional(s string) []string {
 // checkCycles looks for a With that leads back to itself among the scenes from
 // index first on. Earlier ones cannot name those.
 func (g *graph) checkCycles(first int, f *faults) {
-	const open, closed = 1, 2
-	state := make([]uint8, len(g.scenes)-first)
-	var path []string
-	var visit func(i int)
-	limit := len(*f) + maxHints // a ring can be as long as the list
-	visit = func(i int) {
-		s := g.scenes[i]
-		if state[i-first] == open && len(*f) < limit {
-			ring := strings.Join(path[slices.Index(path, s.Name):], " -> ")
-			f.add(fmt.Errorf("cycle: %s -> %s", ring, s.Name), "scene %q: With", s.Name)
-		}
-		if state[i-first] != 0 {
-			return
-		}
-		state[i-first], path = open, append(path, s.Name)
-		for _, with := range s.With {
-			if j, ok := g.index[with]; ok && j >= first {
-				visit(j)
-			}
-		}
-		state[i-first], path = closed, path[:len(path)-1]
+	var names []string
+	for _, s := range g.scenes[first:] {
+		names = append(names, s.Name)
 	}
-	for i := first; i < len(g.scenes); i++ {
-		visit(i)
+	findNew := func(name string) *data.Scene {
+		if g.index[name] < first {
+			return nil
+		}
+		return g.find(name)
+	}
+	for c := range scenegraph.WithCycles(names, findNew) {
+		ring := c.Describe(func(name string) string { return name })
+		f.add(fmt.Errorf("cycle: %s", ring), "scene %q: With", g.find(c.Scene).With[c.Index])
 	}
 }

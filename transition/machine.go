@@ -137,6 +137,17 @@ func (m *machine) advance() {
 	}
 }
 
+// pauseForModal pauses the scenes at once for a modal that only waits for the
+// running request to end. A step is let run its course first: it may be waiting
+// for a scene to do something, and would then wait for ever.
+func (m *machine) pauseForModal() {
+	modal := ""
+	if r := m.run; r == nil || r.stage >= data.Enter && (r.call == nil || !r.call.isStep) {
+		modal = m.runTools.queue.waitingModal()
+	}
+	m.tools.scenes.awaitModal(modal)
+}
+
 // begin makes a request the running one.
 func (m *machine) begin(req *request) {
 	from := cmp.Or(m.handover, &handover{previous: slices.Clone(m.tools.scenes.stack)})

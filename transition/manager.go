@@ -34,7 +34,7 @@ type Manager struct {
 func New(cfg Config) (*Manager, error) {
 	var f faults
 	declared := newGraph(cfg.Scenes, cfg.Routes, cfg.Fade, &f)
-	if cfg.check(declared, &f); len(f) > 0 {
+	if cfg.check(declared, &f); len(f.list) > 0 {
 		return nil, f.err()
 	}
 	m := &Manager{catalog: &catalog{graph: declared}}
@@ -45,11 +45,12 @@ func New(cfg Config) (*Manager, error) {
 
 // assemble makes the parts, each from those before it.
 func (m *Manager) assemble(cfg Config) {
-	link, registered, tasks := seam.Of(m), registry{seam.Of(&m.handlers)}, coro.New(cfg.Tasks)
+	link, tasks := seam.Of(m), coro.New(cfg.Tasks)
+	registered := registry{seam.Of(&m.handlers), link}
 	m.frame = &frame{host: *seam.Of(tasks), limit: cfg.Timeout}
 	m.frame.host.Adopt()
 	m.news = &notifier{bus: seam.Of(&m.events), log: cfg.Logger}
-	m.assets = newAssets(asset.New(cfg.FS, cfg.Assets), m.frame)
+	m.assets = newAssets(asset.New(cfg.FS, cfg.Assets), m.frame, registered)
 	m.assets.cache.Adopt(m.news.logger("segue: asset loader panicked"))
 	m.keep = newKeep(cfg.Keep, m.assets.public, m.news.logger("segue: Config.Keep failed to load"))
 	m.queue = &queue{board: &statusBoard{}, admission: &admission{

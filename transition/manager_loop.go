@@ -65,6 +65,7 @@ func (m *Manager) play(dt time.Duration) {
 	m.keep.update()
 	m.queue.expire()
 	m.machine.advance()
+	m.machine.pauseForModal()
 	for m.assets.step() {
 		continue
 	}

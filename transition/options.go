@@ -19,6 +19,7 @@ type options struct {
 	fade       *data.Fade
 	policy     Policy
 	loading    Loading
+	hasLoading bool
 	precache   []string
 	remove     []string
 	force      bool
@@ -37,8 +38,10 @@ func WithFade(fade data.Fade) Option { return Option{func(o *options) { o.fade =
 // WithPolicy overrides [Config.Policy].
 func WithPolicy(p Policy) Option { return Option{func(o *options) { o.policy = p }} }
 
-// WithLoading overrides [Config.Loading].
-func WithLoading(l Loading) Option { return Option{func(o *options) { o.loading = l }} }
+// WithLoading overrides [Config.Loading], and the [BeforeFade] that a blend implies.
+func WithLoading(l Loading) Option {
+	return Option{func(o *options) { o.loading, o.hasLoading = l, true }}
+}
 
 // WithPrecache pre-caches scenes once the request has succeeded.
 func WithPrecache(scenes ...string) Option {

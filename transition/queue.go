@@ -158,6 +158,19 @@ func (q *queue) changeWaits() bool {
 	return slices.ContainsFunc(q.pending[1:], func(r *request) bool { return r.kind == data.Change })
 }
 
+// waitingModal returns a modal that a request which has not started will put
+// over the present base, or "".
+func (q *queue) waitingModal() string {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, r := range q.pending {
+		if !r.started && (r.modal != "" || r.replacesBase()) {
+			return r.modal
+		}
+	}
+	return ""
+}
+
 // retire takes the running request out and answers it.
 func (q *queue) retire(err *Error, base string, additive []string) {
 	q.mu.Lock()
@@ -180,7 +193,7 @@ func (q *queue) status() Status {
 		return last
 	}
 	next := q.pending[0]
-	s := Status{Busy: true, Kind: next.kind, From: q.origin, To: next.scene, Cover: last.Cover, Style: last.Style}
+	s := Status{Busy: true, Kind: next.kind, From: q.origin, To: next.scene, Cover: last.Cover, Style: last.Style, Blend: last.Blend}
 	switch next.kind {
 	case data.Reload:
 		s.To = s.From

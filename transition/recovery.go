@@ -10,9 +10,10 @@ import (
 
 // recovery is how far a failed request has got on its way back.
 type recovery struct {
-	begun    bool // the previous scenes have had their try
-	fellBack bool // so has Config.Fallback
-	left     bool // a change ran its recovery to the end
+	unwinding bool // it has failed, and has yet to stop what it was doing
+	begun     bool // the previous scenes have had their try
+	fellBack  bool // so has Config.Fallback
+	left      bool // a change ran its recovery to the end
 }
 
 // interruption returns why the request must stop now, or nil. A cancel waits
@@ -31,22 +32,34 @@ func (r *run) interruption() error {
 
 // fail is the one way out for an error, a panic, a timeout and a cancel.
 func (r *run) fail(cause error) outcome {
-	r.progress.frozen = true
+	r.progress.frozen, r.recovery.unwinding, r.ops, r.waiting = true, true, nil, nil
 	r.queue.mark(func() { r.req.failing = true })
-	r.report(cause)
-	if r.data.Cause == nil {
+	if r.report(cause); r.data.Cause == nil {
 		r.data.Cause = r.err
 	}
-	// Should the game's code leave by runtime.Goexit from here on, the failure stands.
-	r.ops, r.waiting = []op{func() (bool, error) { return false, cause }}, nil
+	r.show()
+	return r.unwind()
+}
+
+// unwind stops what a failed request was doing. It can be called again, after a
+// wait or after the game's code has left by runtime.Goexit.
+func (r *run) unwind() outcome {
 	r.stopCall()
 	r.answerAdopted(r.err)
 	if a := r.arrival; a != nil {
 		r.arrival = nil
 		a.abandon()
 	}
+	if !r.endVisits() {
+		return waits
+	}
 	r.assets.cache.WriteOff()
+	way := r.wayOut()
+	r.recovery.unwinding = false
+	return way
+}
 
+func (r *run) wayOut() outcome {
 	switch {
 	case r.stage == data.FadeOut: // only Close gets here
 		return stageDone

@@ -7,6 +7,7 @@ import (
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/internal/handlerlink"
+	"github.com/segue/segue/internal/managerlink"
 	"github.com/segue/segue/internal/panics"
 	"github.com/segue/segue/internal/scenegraph"
 	"github.com/segue/segue/internal/store"
@@ -16,23 +17,21 @@ import (
 // registry is what the game has registered. It is safe from any goroutine.
 type registry struct {
 	*handlerlink.Registry[handlers.Handler, handlers.Hook]
+	link *managerlink.Manager // has what other packages of Segue have registered
 }
 
 // handled checks that a scene which needs a handler has one.
-func (r registry) handled(s *data.Scene, hint bool) error {
+func (r registry) handled(s *data.Scene, hint hinter) error {
 	if _, ok := r.Types.Get(s.Type); ok || s.Type == "" {
 		return nil
 	}
-	near := ""
-	if hint {
-		near = suggest.Hint(string(s.Type), slices.Values(r.Types.Keys()))
-	}
+	near := hint(string(s.Type), func(yield func(string) bool) { slices.Values(r.Types.Keys())(yield) })
 	return fmt.Errorf("%w is registered for type %q%s", ErrNoHandler, s.Type, near)
 }
 
 // newHandler returns the handler for a visit to a scene, or nil if it needs none.
 func (r registry) newHandler(s *data.Scene) (handlers.Handler, error) {
-	if err := r.handled(s, true); err != nil || s.Type == "" {
+	if err := r.handled(s, suggest.Hint); err != nil || s.Type == "" {
 		return nil, err
 	}
 	registered, _ := r.Types.Get(s.Type)
@@ -50,6 +49,9 @@ func (r registry) needs(layout ...scenegraph.Entry) (needs store.Request, err er
 		needs.Patterns = append(needs.Patterns, s.Assets)
 		needs.Files = append(needs.Files, optional(s.Environment)...)
 		needs.Late = append(needs.Late, optional(s.Map)...)
+		if r.link.SceneNeeds != nil {
+			needs.Files = append(needs.Files, r.link.SceneNeeds(*s)...)
+		}
 		registered, _ := r.Types.Get(s.Type)
 		for _, preload := range registered.Preloads {
 			if err := panics.Run(func() { needs.Patterns = append(needs.Patterns, preload(*s, e.Payload)) }); err != nil {
@@ -60,6 +62,14 @@ func (r registry) needs(layout ...scenegraph.Entry) (needs store.Request, err er
 	return needs, nil
 }
 
+// environmentNeeds returns the files that an environment names.
+func (r registry) environmentNeeds(env data.Environment) []string {
+	if r.link.EnvironmentNeeds == nil {
+		return env.Textures()
+	}
+	return append(env.Textures(), r.link.EnvironmentNeeds(env)...)
+}
+
 // validate holds the registrations against the declared scenes.
 func (r registry) validate(declared *catalog) error {
 	var f faults
@@ -67,7 +77,7 @@ func (r registry) validate(declared *catalog) error {
 	for _, s := range scenes {
 		if !seen[s.Type] {
 			seen[s.Type] = true
-			f.add(r.handled(&s, len(f) < maxHints), "scene %q", s.Name)
+			f.add(r.handled(&s, f.hints.Hint), "scene %q", s.Name)
 		}
 	}
 	for _, s := range scenes {

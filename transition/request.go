@@ -12,6 +12,7 @@ type request struct {
 	scene  string // empty for Reload and Close
 	ticket *Ticket
 	serial uint64 // orders it among requests and pre-caches
+	modal  string // one that it adds, if any
 	options
 
 	started  bool  // the game loop has it

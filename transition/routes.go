@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/chart"
 )
 
 const anyScene = "*"
@@ -27,7 +28,7 @@ func newRoutes(declared []data.Route, otherwise data.Fade, known func(scene stri
 		if _, taken := r[key]; taken {
 			fault(errors.New("duplicate route"))
 		}
-		fault(checkFade(route.Fade))
+		fault(chart.CheckFade(route.Fade))
 		r[key] = route.Fade
 	}
 	if _, ok := r[ends{anyScene, anyScene}]; !ok {

@@ -114,17 +114,26 @@ func (r *run) enters() bool { return len(r.diff.arriving) > 0 }
 func (r *run) chooseFade() {
 	switch {
 	case !r.exits() && !r.enters():
+		return
 	case r.req.fade != nil:
-		r.cover.fade, r.covered = *r.req.fade, true
+		r.cover.use(*r.req.fade)
 	case r.req.replacesBase():
-		r.cover.fade, r.covered = r.catalog.fade(r.data.From.Name, r.data.To.Name), true
+		r.cover.use(r.catalog.fade(r.data.From.Name, r.data.To.Name))
+	default:
+		return
+	}
+	if r.covered = true; r.cover.blends() && r.arrival != nil && !r.req.hasLoading {
+		r.arrival.loading = BeforeFade
 	}
 }
 
 // start announces the request.
 func (r *run) start() {
 	r.keep.retry()
-	r.shown = Status{Busy: true, Kind: r.req.kind, From: r.data.From.Name, To: r.data.To.Name, Style: r.cover.fade.Style}
+	r.shown = Status{
+		Busy: true, Kind: r.req.kind, From: r.data.From.Name, To: r.data.To.Name,
+		Style: r.cover.fade.Style, Blend: r.cover.blends() && (r.covered || r.cover.value > 0),
+	}
 	r.show()
 	publish(r.news, events.Started{Data: r.data, Scene: r.scene})
 }
@@ -153,6 +162,12 @@ func (r *run) begin(stage data.Stage, work func(*run) []op) {
 
 // step runs one op of the stage.
 func (r *run) step() outcome {
+	if r.recovery.unwinding {
+		return r.unwind()
+	}
+	if !r.endVisits() {
+		return waits
+	}
 	if err := r.interruption(); err != nil {
 		return r.fail(err)
 	}
@@ -162,13 +177,13 @@ func (r *run) step() outcome {
 		return stageDone
 	}
 	done, err := r.ops[0]()
-	if done && err == nil {
+	if err != nil {
+		return r.fail(err)
+	}
+	if done {
 		r.ops = r.ops[1:]
 	}
-	switch r.show(); {
-	case err != nil:
-		return r.fail(err)
-	case done:
+	if r.show(); done {
 		return goesOn
 	}
 	return waits

@@ -28,6 +28,7 @@ type scenes struct {
 	stack       stack             // changed in place
 	public      []*handlers.Visit // a copy of it that never changes; nil if out of date
 	ceiling     int               // the order of the top modal, or 0
+	modalWaits  bool              // a request for a modal is queued, so all are paused
 	environment data.Environment
 	visitsMade  int
 	busyLogged  bool // since the last request ended
@@ -135,7 +136,7 @@ func (s *scenes) setCeiling(order int) {
 // and wakes the rest.
 func (s *scenes) repause(visits ...*visit) {
 	for _, v := range visits {
-		if paused := (v.suspended || v.order < s.ceiling) && !v.exiting; paused != v.paused {
+		if paused := (v.suspended || s.modalWaits || v.order < s.ceiling) && !v.exiting; paused != v.paused {
 			v.paused, v.awake = paused, s.frame.number
 			s.frame.host.Hold(v.Tasks, paused)
 		}
@@ -147,15 +148,24 @@ func (s *scenes) setExiting(v *visit, exiting bool) {
 	s.repause(v)
 }
 
+// awaitModal pauses every scene for a modal that has been asked for, unless it
+// is live already. "" is none.
+func (s *scenes) awaitModal(scene string) {
+	if waits := scene != "" && s.stack.find(scene) == nil; waits != s.modalWaits {
+		s.modalWaits = waits
+		s.repause(s.stack...)
+	}
+}
+
 // suspend keeps the scenes that are paused so until a request is decided, and
-// pauses those that stay and that it will put under a modal.
+// pauses those of its goal that will be under a modal.
 func (s *scenes) suspend(d diff) {
 	for _, v := range s.stack {
 		v.suspended = v.order < s.ceiling
 	}
 	modalArrives := false
 	for _, v := range slices.Backward(d.goal) {
-		v.suspended = v.suspended || modalArrives && v.live
+		v.suspended = v.suspended || modalArrives
 		modalArrives = modalArrives || v.isModal() && !v.live
 	}
 	for _, v := range d.leaving {
@@ -170,7 +180,7 @@ func (s *scenes) wake(previous stack, resultOf func(modal string) any) {
 	present := make(map[int]bool, len(s.stack))
 	for _, v := range s.stack {
 		present[v.id], present[v.replaces] = true, true
-		v.leaving, v.suspended = false, false
+		v.state.Leaving, v.suspended = false, false
 	}
 	for i, modal := range slices.Backward(previous) {
 		if !modal.isModal() || present[modal.id] {
@@ -224,7 +234,7 @@ func (s *scenes) update(dt time.Duration) {
 	start := host.Now()
 	for _, v := range s.stack {
 		updater, ok := v.Handler.(handlers.Updater)
-		if !ok || v.leaving || v.paused || v.awake == s.frame.number || s.frame.phase() != open {
+		if !ok || v.state.Leaving || v.paused || v.awake == s.frame.number || s.frame.phase() != open {
 			continue
 		}
 		switch err := s.caller.invoke(v.Scene.Name, "OnUpdate", func() error { return updater.OnUpdate(&v.Visit, dt) }); {

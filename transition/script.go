@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/segue/segue/data"
-	"github.com/segue/segue/events"
 	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/internal/store"
 )
@@ -16,9 +15,17 @@ const maxWaitingOn = 32
 // op is one piece of a stage. It is called once a frame until it is done or fails.
 type op func() (done bool, err error)
 
-// do makes an op of something that neither waits nor fails.
+// do makes an op of something that neither waits nor fails. It runs f once, even
+// if the game's code in f leaves by runtime.Goexit and the op is called again.
 func do(f func()) op {
-	return func() (bool, error) { f(); return true, nil }
+	ran := false
+	return func() (bool, error) {
+		if !ran {
+			ran = true
+			f()
+		}
+		return true, nil
+	}
 }
 
 // scriptTools is what it takes to bring scenes in and out.
@@ -41,9 +48,10 @@ type script struct {
 	scene  string // the one that the request names
 
 	stage   data.Stage
-	ops     []op  // what is left of the stage
-	call    *call // the running hook or step
-	waiting *load // or the load that is waited for
+	ops     []op     // what is left of the stage
+	call    *call    // the running hook or step
+	waiting *load    // or the load that is waited for
+	ending  []ending // these go before any op
 
 	progress progress
 	preloads data.Count
@@ -110,8 +118,14 @@ func (s *script) runHook(v *visit, name string, part share) (done bool, err erro
 			s.progress.setShare(part, 1)
 			return true, nil
 		}
+		if !s.caller.takeTurn() {
+			return false, nil
+		}
 		s.call = s.caller.startHook(name, hook, &v.Visit, s.data)
-		s.call.shielded = name == onExit
+		if name == onExit {
+			s.call.shielded = true
+			s.scenes.setExiting(v, true)
+		}
 	}
 	c := s.call
 	if done, err = s.resumeCall(); done && err == nil {
@@ -165,53 +179,4 @@ func (s *script) answerAdopted(err *Error) {
 		ticket.answer(err)
 	}
 	s.adopted = nil
-}
-
-// exitAll returns the ops that end live visits, top first.
-func (s *script) exitAll(visits stack, force bool) (ops []op) {
-	for i, v := range slices.Backward(visits) {
-		v.leaving = true
-		ops = append(ops, func() (bool, error) { return s.exitOne(v, force, share{data.Exit, len(visits) - 1 - i, len(visits)}) })
-	}
-	return ops
-}
-
-func (s *script) exitOne(v *visit, force bool, part share) (bool, error) {
-	if !v.live {
-		return true, nil
-	}
-	s.scenes.setExiting(v, true)
-	switch done, err := s.runHook(v, onExit, part); {
-	case err != nil && !force && s.frame.phase() == open:
-		s.scenes.setExiting(v, false)
-		return false, err
-	case err != nil:
-		s.report(err)
-	case !done:
-		return false, nil
-	}
-	s.scenes.leave(v)
-	s.endVisit(v)
-	publish(s.news, events.SceneExited{Data: s.data, Stage: s.stage, Scene: v.Scene.Name})
-	return true, nil
-}
-
-// endVisit stops a visit's tasks and runs its cleanups. Its assets wait for releaseSpent.
-func (s *script) endVisit(v *visit) {
-	s.spent = append(s.spent, v.scope)
-	v.Tasks.Stop()
-	if err := v.runCleanups(); err != nil {
-		s.report(err)
-	}
-	if v.base && s.scenes.stack.base() == nil {
-		s.board.setCurrent("")
-	}
-}
-
-// releaseSpent lets go of the assets of the visits that have ended.
-func (s *script) releaseSpent() {
-	for _, scope := range s.spent {
-		scope.Release()
-	}
-	s.spent = nil
 }

@@ -29,6 +29,15 @@ func (s stack) search(order int) int {
 	return i
 }
 
+func (s stack) find(scene string) *visit {
+	for _, v := range s {
+		if v.Scene.Name == scene {
+			return v
+		}
+	}
+	return nil
+}
+
 func (s stack) base() *visit {
 	if len(s) > 0 && s[0].base {
 		return s[0]

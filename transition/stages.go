@@ -48,10 +48,13 @@ func (r *run) unload() []op {
 			r.releaseSpent()
 		}),
 		func() (bool, error) {
-			totals := r.assets.drain()
+			start, totals := r.frame.host.Now(), r.assets.drain()
 			// What a wrong guess left goes now if there is time, but is not waited for.
 			for drained(totals) && totals.Spare > 0 && r.assets.stepSpare() {
 				totals = r.assets.drain()
+			}
+			if instant {
+				r.caller.thisFrame().credit += r.frame.host.Now() - start
 			}
 			r.unloads.Done = totals.Disposed - before
 			r.unloads.Total = r.unloads.Done + totals.Orphans
@@ -134,7 +137,7 @@ func (r *run) resolve() (bool, error) {
 // stopUpdates stops the OnUpdate of the scenes that are leaving.
 func (r *run) stopUpdates() {
 	for _, v := range r.diff.leaving {
-		v.leaving = true
+		v.state.Leaving = true
 	}
 }
 

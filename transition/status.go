@@ -17,6 +17,9 @@ type Status struct {
 	Cover             float64 // from 0, none, to 1, opaque; eased
 	Style             string  // the fade's
 	Unloads, Preloads data.Count
+	// Blend says that the cover is the last picture of the scenes that left, over
+	// the living new ones: it is up at once, and lifts as they blend.
+	Blend bool
 }
 
 // statusBoard is what the game loop shows of itself to other goroutines.

@@ -2,7 +2,6 @@ package transition
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/segue/segue/asset"
@@ -27,12 +26,12 @@ type visit struct {
 
 	environment *data.Environment // from LoadMap on
 	live        bool
-	leaving     bool // gets no OnUpdate
 	exiting     bool // its OnExit runs, and may need its tasks
 	suspended   bool // stays paused until the running request is decided
 	paused      bool
 	awake       uint64 // the frame in which it entered or resumed
 	results     []result
+	cleanupErr  error
 }
 
 // result is news of a modal that left, kept until the scene is not paused.
@@ -66,16 +65,10 @@ func (v *visit) bind(r registry) (err error) {
 	return err
 }
 
-// runCleanups runs each cleanup once, and returns their panics.
-func (v *visit) runCleanups() (err error) {
-	for n := len(v.state.Cleanups); n > 0; n = len(v.state.Cleanups) {
-		cleanup := v.state.Cleanups[n-1]
-		v.state.Cleanups = slices.Delete(v.state.Cleanups, n-1, n)
-		err = errors.Join(err, panics.Run(cleanup))
-	}
-	v.state.Ended = true
-	if err != nil {
-		return &blame{scene: v.Scene.Name, error: fmt.Errorf("cleanup: %w", err)}
-	}
-	return nil
+// runCleanup runs the last of the visit's cleanups, and keeps its panic.
+func (v *visit) runCleanup() {
+	last := len(v.state.Cleanups) - 1
+	cleanup := v.state.Cleanups[last]
+	v.state.Cleanups = slices.Delete(v.state.Cleanups, last, last+1)
+	v.cleanupErr = errors.Join(v.cleanupErr, panics.Run(cleanup))
 }

@@ -51,8 +51,20 @@ func Publish[E any](b *Bus, event E, report func(error)) {
 	b.mu.Lock()
 	list := subscribers[E](b)
 	b.mu.Unlock()
-	for _, s := range list {
-		if s.cancelled.Load() {
+	if len(list) > 0 {
+		deliver(list, event, report)
+	}
+}
+
+func deliver[E any](list []*subscriber[E], event E, report func(error)) {
+	defer func() {
+		if len(list) > 0 { // a subscriber has left by runtime.Goexit, as t.FailNow does
+			deliver(list, event, report)
+		}
+	}()
+	for len(list) > 0 {
+		s := list[0]
+		if list = list[1:]; s.cancelled.Load() {
 			continue
 		}
 		if err := panics.Run(func() { s.f(event) }); err != nil {

@@ -67,6 +67,7 @@ type Registry[H, K any] struct {
 type Visit struct {
 	Cleanups []func()
 	Shown    bool
+	Leaving  bool // the running request is about to exit it, so it gets no OnUpdate
 	Ended    bool
 }
 

@@ -1,14 +1,16 @@
-// Package managerlink is the side of a transition.Manager that its test kit
-// sees. Reach it with seam.Of(manager), and set it before the first Update.
+// Package managerlink is the side of a transition.Manager that Segue's other
+// packages see. Reach it with seam.Of(manager), and set it before the first Update.
 package managerlink
 
 import (
+	"sync/atomic"
+
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/internal/stages"
 )
 
-// Manager holds the seams. All are called on the game loop.
+// Manager holds the seams. They are called on the game loop unless they say otherwise.
 type Manager struct {
 	// Intercept, if set, runs before each hook ("town.OnExit") and step, and an
 	// error takes the place of that call. co is nil for OnUpdate and OnResume,
@@ -31,4 +33,16 @@ type Manager struct {
 	// Cancel cancels the oldest unfinished request, whoever made it, and reports
 	// whether there was one.
 	Cancel func() bool
+
+	// SceneNeeds, if set, returns more files to load with a scene.
+	SceneNeeds func(data.Scene) []string
+	// EnvironmentNeeds, if set, returns more files that an environment file
+	// depends on. It runs on workers.
+	EnvironmentNeeds func(data.Environment) []string
+
+	// Notice is a text for the engine to show over the game, or nil. Watching
+	// says that files are being watched, so that a game with no scene should wait
+	// for a good save and not end. Both are safe from any goroutine.
+	Notice   atomic.Pointer[string]
+	Watching atomic.Bool
 }

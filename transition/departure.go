@@ -1,0 +1,89 @@
+package transition
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/events"
+)
+
+// ending is a visit that is over, but whose tasks or cleanups are not.
+type ending struct {
+	*visit
+	exited bool // it had entered
+}
+
+// exitAll returns the ops that end live visits, top first.
+func (s *script) exitAll(visits stack, force bool) (ops []op) {
+	for i, v := range slices.Backward(visits) {
+		v.state.Leaving = true
+		ops = append(ops, func() (bool, error) { return s.exitOne(v, force, share{data.Exit, len(visits) - 1 - i, len(visits)}) })
+	}
+	return ops
+}
+
+func (s *script) exitOne(v *visit, force bool, part share) (bool, error) {
+	if !v.live {
+		return true, nil
+	}
+	done, err := s.runHook(v, onExit, part)
+	switch {
+	case err != nil && !force && s.frame.phase() == open:
+		s.scenes.setExiting(v, false)
+		return false, err
+	case err == nil && !done:
+		return false, nil
+	}
+	s.scenes.leave(v)
+	if s.ending = append(s.ending, ending{v, true}); err != nil {
+		s.reportTeardown(err)
+	}
+	return s.endVisits(), nil
+}
+
+// endVisits stops the tasks of the visits that are over and runs their cleanups,
+// within the budget. It reports whether it is through. Their assets wait for
+// releaseSpent.
+func (s *script) endVisits() bool {
+	for len(s.ending) > 0 {
+		e := s.ending[0]
+		if !s.frame.host.StopSome(e.Tasks) {
+			return false
+		}
+		for len(e.state.Cleanups) > 0 {
+			if !s.caller.takeTurn() {
+				return false
+			}
+			e.runCleanup()
+		}
+		e.state.Ended, s.ending, s.spent = true, s.ending[1:], append(s.spent, e.scope)
+		if e.cleanupErr != nil {
+			s.reportTeardown(&blame{scene: e.Scene.Name, error: fmt.Errorf("cleanup: %w", e.cleanupErr)})
+		}
+		if e.base && s.scenes.stack.base() == nil {
+			s.board.setCurrent("")
+		}
+		if e.exited {
+			publish(s.news, events.SceneExited{Data: s.data, Stage: s.stage, Scene: e.Scene.Name})
+		}
+	}
+	return true
+}
+
+// reportTeardown reports the failure of an OnExit or a cleanup. Close returns
+// it too, also if an earlier request began the work that Close ran to its end.
+func (s *script) reportTeardown(cause error) {
+	if s.frame.phase() != open && s.data.Kind != data.Close {
+		s.news.returnLater(newError(s.stage, s.scene, cause))
+	}
+	s.report(cause)
+}
+
+// releaseSpent lets go of the assets of the visits that have ended.
+func (s *script) releaseSpent() {
+	for _, scope := range s.spent {
+		scope.Release()
+	}
+	s.spent = nil
+}
