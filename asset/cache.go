@@ -26,13 +26,17 @@ var (
 
 // Options configure a [Cache]. The zero value is the default.
 type Options struct {
-	// Workers is how many files are read or decoded at once. The default is
+	// Workers is how many files are decoded at once. The default is
 	// GOMAXPROCS-1, and at least 1. A load that was given up no longer counts,
-	// so a loader that never returns blocks nothing; nor does a manager's
-	// pre-cache count against other loads. See also [Inline].
+	// so a loader that never returns blocks nothing; nor does a load count
+	// against more urgent ones of a manager. See also [Inline].
 	Workers int
 	// MaxFile is the size of the largest file that loads. The default is 1 GiB.
 	MaxFile int64
+	// Readers is how many files are being opened or read at once. Waiting for a
+	// disk or a server needs no core, so the default is 8. If Workers is set and
+	// Readers is not, Workers bounds reading and decoding together.
+	Readers int
 }
 
 type cachePort = seam.Port[*store.Cache]
@@ -42,10 +46,10 @@ type cachePort = seam.Port[*store.Cache]
 type Cache struct{ cachePort }
 
 // New returns a cache over fsys, which must be safe for concurrent use. PNG,
-// JPEG and GIF files load as image.Image, and all others as []byte.
+// JPEG, GIF and BMP files load as image.Image, and all others as []byte.
 func New(fsys fs.FS, opts Options) *Cache {
 	c := new(Cache)
-	*seam.Of(c) = store.New(fsys, opts.Workers, opts.MaxFile)
+	*seam.Of(c) = store.New(fsys, store.Options(opts))
 	c.Register(imageLoader(), fspath.ImageExtensions()...)
 	return c
 }
@@ -56,7 +60,7 @@ func (c *Cache) store() *store.Cache { return *seam.Of(c) }
 // other, for loads that start later. The dot is optional and letter case does
 // not matter. The longest extension wins: ".map.json" beats ".json".
 func (c *Cache) Register(l Loader, extensions ...string) {
-	c.store().Register(l.internal(), extensions...)
+	c.store().Register(l.internal(c.store()), extensions...)
 }
 
 // NewScope returns an empty scope. Its name shows in [Info.Holders].
@@ -81,14 +85,37 @@ type Info struct {
 	Path  string
 	Bytes int64 // from the loader's Size
 	// Refs counts its owners: the scopes that hold it, directly or not, and
-	// the assets that depend on it. At 0 it is waiting to be disposed.
+	// the assets that depend on it. At 0 it is retained, or waiting to be disposed.
 	Refs     int
 	Holders  []string      // the names of those scopes and the paths of those assets, sorted
 	LoadTime time.Duration // from joining the queue for decoding to being ready
+	Work     time.Duration // the part of LoadTime in which it was being read, decoded or finished
+	Use      Use
 }
 
+// Use says why an asset is resident. One that is waiting to be disposed counts
+// as Precached if a pre-cache held it last, and otherwise as Live.
+type Use uint8
+
+// The uses. Only a manager's cache has the last two.
+const (
+	Live      = Use(store.Live)      // a scene or a scope of the game holds it
+	Precached = Use(store.Precached) // only pre-caches and prefetch hold it
+	Retained  = Use(store.Retained)  // it stays, within Config.Retain, after its scene has left
+)
+
+// String returns "live", "precached" or "retained".
+func (u Use) String() string { return enumName(uint8(u), "live", "precached", "retained") }
+
+// Usage is the bytes of the resident assets, by their [Use].
+type Usage struct{ Live, Precached, Retained int64 }
+
+// Usage returns the sums of [Info.Bytes], in constant time.
+func (c *Cache) Usage() Usage { return Usage(c.store().Totals().Bytes) }
+
 // Resident lists the loaded assets, sorted by path. It takes time in proportion
-// to their number.
+// to their number, but does not hold up a game loop on another goroutine. After
+// a refresh, a path is listed once for each version that is still held.
 func (c *Cache) Resident() []Info {
 	residents := c.store().Residents()
 	infos := make([]Info, len(residents))
@@ -98,7 +125,7 @@ func (c *Cache) Resident() []Info {
 			holders = append(holders, s.Name())
 		}
 		slices.Sort(holders)
-		infos[i] = Info{Path: r.Path, Bytes: r.Bytes, Refs: len(holders), Holders: holders, LoadTime: r.LoadTime}
+		infos[i] = Info{Path: r.Path, Bytes: r.Bytes, Refs: len(holders), Holders: holders, LoadTime: r.LoadTime, Work: r.Work, Use: Use(r.Use)}
 	}
 	return infos
 }

@@ -12,9 +12,9 @@ type File struct {
 	Data []byte
 }
 
-// Loader turns a type of file into values. Only Decode is required. Deps and
-// Decode run on workers, many at once. The others run on the game loop, where
-// each call should be short.
+// Loader turns a type of file into values. Only Decode is required. Deps,
+// Estimate and Decode run on other goroutines, many at once. The others run on
+// the game loop, where each call should be short.
 type Loader struct {
 	// Deps names the files that this one needs, from the root of the file
 	// system. They are paths, never patterns. It runs while a scene is being
@@ -28,7 +28,8 @@ type Loader struct {
 	// Finish makes the value from what was decoded: a texture upload, say.
 	// [Get] finds the dependencies, direct or not, in deps, which cannot load
 	// or release. If Finish fails it must clean up after itself. Without it,
-	// what was decoded is the value.
+	// what was decoded is the value. For work that is too long for one frame,
+	// return [Steps].
 	Finish func(decoded any, deps *Scope) (any, error)
 
 	// Discard frees what was decoded but will never reach Finish. With neither
@@ -41,9 +42,31 @@ type Loader struct {
 
 	// Size returns a value's bytes in memory. The default is the file's size.
 	Size func(value any) int64
+
+	// Estimate tells from a file's header how many bytes Decode will yield, or 0
+	// if it cannot. Prefetch then passes over a file that cannot fit, undecoded.
+	Estimate func(f File) int64
 }
 
-func (l Loader) internal() *store.Loader {
+// Steps, returned by a loader's Finish in place of the value, spreads the rest
+// of the work over several frames. Both functions run on the game loop. For a
+// manager's Timeout, all the steps of an asset are one wait.
+type Steps struct {
+	// Step does a short piece of the work. It is called, within the budget, until
+	// it fails or reports done with the value.
+	Step func() (value any, done bool, err error)
+
+	// Cancel frees the half-made value. It is called once if Step fails or
+	// panics, or if the asset is no longer wanted before Step is done. It may be nil.
+	Cancel func()
+
+	// Bytes is what one call of Step hands to a driver, whose work no budget sees.
+	// A cache takes steps for at most 6 MiB in a frame, and always at least one.
+	// With 0, only the budget counts.
+	Bytes int64
+}
+
+func (l Loader) internal(c *store.Cache) *store.Loader {
 	inner := &store.Loader{Discard: l.Discard, Dispose: l.Dispose, Size: l.Size}
 	if l.Deps != nil {
 		inner.Deps = func(path string, content []byte) ([]string, error) { return l.Deps(File{path, content}) }
@@ -54,7 +77,19 @@ func (l Loader) internal() *store.Loader {
 		}
 	}
 	if l.Finish != nil {
-		inner.Finish = func(decoded any, deps *store.Scope) (any, error) { return l.Finish(decoded, wrapScope(deps)) }
+		inner.Finish = func(decoded any, deps store.Dependencies) (any, error) {
+			value, err := l.Finish(decoded, wrapScope(c.View(deps)))
+			switch steps := value.(type) {
+			case Steps:
+				value = store.Steps(steps)
+			case *Steps:
+				value = store.Steps(*steps)
+			}
+			return value, err
+		}
+	}
+	if l.Estimate != nil {
+		inner.Estimate = func(path string, content []byte) int64 { return l.Estimate(File{path, content}) }
 	}
 	return inner
 }

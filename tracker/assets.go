@@ -78,5 +78,5 @@ func (r *recorder) judgeLoad(load AssetSpan, ago time.Duration) {
 }
 
 func phaseName(p store.Phase) string {
-	return [...]string{store.Probe: "probe", store.Decode: "decode", store.Finish: "finish", store.Dispose: "dispose"}[p]
+	return [...]string{store.Probe: "probe", store.Read: "read", store.Decode: "decode", store.Finish: "finish", store.Dispose: "dispose"}[p]
 }

@@ -48,7 +48,7 @@ func TestTransitionHasItsStagesHooksAndAssets(t *testing.T) {
 			work = append(work, fmt.Sprint(a.Stage, ": ", a.Phase, " ", a.Path, " ", a.Bytes))
 		}
 	}
-	assert.Equal(t, []string{"Unload: dispose town.txt 8", "Preload: decode cave.txt 0", "Preload: finish cave.txt 8"}, work)
+	assert.Equal(t, []string{"Unload: dispose town.txt 8", "Preload: read cave.txt 0", "Preload: decode cave.txt 0", "Preload: finish cave.txt 8"}, work)
 	assert.Equal(t, []string{"cave.txt 8 [cave]", "shared.txt 10 [cave]"},
 		pluck(s.Resident, func(i asset.Info) string { return fmt.Sprint(i.Path, " ", i.Bytes, " ", i.Holders) }))
 }

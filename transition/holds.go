@@ -121,7 +121,7 @@ func (l holdLoader) start(h *hold, scope *store.Scope, reach store.Reach) error 
 	h.scope = scope
 	needs, err := l.registry.needs(scenegraph.Layout{}.Add(l.catalog.withClosure(h.scene), h.payload)...)
 	if err == nil {
-		needs.Background, needs.Reach = true, reach
+		needs.Priority, needs.Reach = store.Precache, reach
 		h.start(needs)
 	}
 	return err

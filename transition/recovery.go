@@ -53,7 +53,7 @@ func (r *run) unwind() outcome {
 	if !r.endVisits() {
 		return waits
 	}
-	r.assets.cache.WriteOff()
+	r.assets.cache.DetachWorkers()
 	way := r.wayOut()
 	r.recovery.unwinding = false
 	return way

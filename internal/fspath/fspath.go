@@ -52,7 +52,7 @@ func hasDrive(p string) bool {
 }
 
 // ImageExtensions returns the extensions of the files that load as images by default.
-func ImageExtensions() []string { return []string{".png", ".jpg", ".jpeg", ".gif"} }
+func ImageExtensions() []string { return []string{".png", ".jpg", ".jpeg", ".gif", ".bmp"} }
 
 // IsPattern reports whether name has glob characters.
 func IsPattern(name string) bool { return strings.ContainsAny(name, "*?[") }
@@ -91,4 +91,32 @@ func MatchElement(pattern, name string) bool {
 	}
 	ok, _ := path.Match(pattern, name) // a malformed pattern can still be a file's name
 	return ok || pattern == name
+}
+
+// MayOverlap reports whether some path may match both of two clean patterns. In
+// doubt it says yes.
+func MayOverlap(a, b string) bool {
+	x, y := strings.Split(a, "/"), strings.Split(b, "/")
+	for i := range min(len(x), len(y)) {
+		if x[i] == "**" || y[i] == "**" {
+			lastX, lastY := x[len(x)-1], y[len(y)-1]
+			return lastX == "**" || lastY == "**" || elementsMayOverlap(lastX, lastY)
+		}
+		if !elementsMayOverlap(x[i], y[i]) {
+			return false
+		}
+	}
+	return len(x) == len(y)
+}
+
+// elementsMayOverlap compares the plain text at both ends of two elements.
+func elementsMayOverlap(a, b string) bool {
+	if !IsPattern(a) || !IsPattern(b) {
+		return MatchElement(a, b) || MatchElement(b, a)
+	}
+	const wild = "*?[]"
+	startA, endA := a[:strings.IndexAny(a, wild)], a[strings.LastIndexAny(a, wild)+1:]
+	startB, endB := b[:strings.IndexAny(b, wild)], b[strings.LastIndexAny(b, wild)+1:]
+	return (strings.HasPrefix(startA, startB) || strings.HasPrefix(startB, startA)) &&
+		(strings.HasSuffix(endA, endB) || strings.HasSuffix(endB, endA))
 }

@@ -18,7 +18,7 @@ func layers() []layer {
 		{"internal/seam internal/cycle internal/panics internal/suggest internal/fspath internal/textfile internal/methods", ""},
 		{"internal/soundfile", "github.com/hajimehoshi/go-mp3 github.com/jfreymuth/oggvorbis"},
 		{"coro internal/corolink", ""},
-		{"asset internal/store", ""},
+		{"asset internal/store", "golang.org/x/image/bmp golang.org/x/text/unicode/norm"},
 		{"asset/pack", "github.com/klauspost/compress golang.org/x/sync"},
 		{"asset/pack/remote", "github.com/hashicorp/go-retryablehttp"},
 		{"asset/tiled", "github.com/klauspost/compress"},

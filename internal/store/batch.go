@@ -1,75 +1,61 @@
 package store
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/segue/segue/internal/fspath"
 )
 
-// Request says what a batch loads. The batch keeps its slices.
-type Request struct {
-	Patterns   [][]string // paths or glob patterns
-	Files      []string   // paths, whatever their characters
-	Late       []string   // like Files, but not decoded before [All]
-	Reach      Reach
-	Background bool
-	// Known are batches whose expansions of globs may be used again.
-	Known []*Batch
-}
-
-// Reach says how far a batch takes its assets.
-type Reach uint8
-
-// The reaches.
-const (
-	All     Reach = iota // load everything
-	Early                // load all but the late files
-	Resolve              // find and pin everything, and decode nothing
-)
-
 // Batch is one request to load. Its methods are safe from any goroutine.
 type Batch struct {
+	rosterPosition // in scope.batches
+
+	g        *graph
 	scope    *Scope
-	priority priority
-	limit    Reach
-	known    []*Batch
+	priority Priority
+	reach    Reach
 
-	// What is yet to be walked.
-	patterns names
-	files    names
-	reached  []*entry
-	globs    map[string][]string // nil matches while the job runs
-	globJobs []*job
-	checked  int // members that are known to lie on no cycle
-	kicked   int // members that have seen the current limit
-
-	seen    map[*entry]struct{}
-	members []*entry // those that were not ready when first seen
-	late    map[string]*entry
-	unknown int // members and globs that have not been probed
-	done    int // members that are ready or failed
-	first   int // members before this index are done
-
-	weight, weightDone int64
-	headway            int
+	todo    todo
+	globs   globs
+	seen    map[*entry]*interest // nil for those that were not loading
+	members []*interest
+	late    map[string]*interest
+	tally   tally
 
 	errs                        []error
 	err                         error
 	walking, resolved, finished bool
 }
 
+// todo is what a batch has yet to walk.
+type todo struct {
+	patterns, files names
+	reached         []*entry
+	updated         int // members that have seen the present reach and priority
+	checked         int // members that are known to lie on no cycle
+}
+
+// globs is a batch's expansions of patterns.
+type globs struct {
+	known   []*Batch
+	matches map[string][]string // nil while the job runs
+	jobs    map[string]*job
+	epoch   int // the graph's, when the batch began
+}
+
 func newBatch(s *Scope, r Request) *Batch {
 	b := &Batch{
-		scope: s, priority: foreground, limit: r.Reach, known: r.Known,
-		patterns: slices.Clone(r.Patterns), files: [][]string{r.Files, r.Late},
-		seen: map[*entry]struct{}{},
-	}
-	if r.Background {
-		b.priority = background
+		g: s.g, scope: s, priority: r.Priority, reach: r.Reach, globs: globs{known: r.Known},
+		todo: todo{patterns: slices.Clone(r.Patterns), files: [][]string{r.Files, r.Late}},
+		seen: map[*entry]*interest{},
 	}
 	if len(r.Late) > 0 {
-		b.late = map[string]*entry{}
+		b.late = map[string]*interest{}
 		for _, name := range r.Late {
 			if clean, err := fspath.Clean(name); err == nil { // the walk reports the others
 				b.late[clean] = nil
@@ -79,198 +65,277 @@ func newBatch(s *Scope, r Request) *Batch {
 	return b
 }
 
+// SetReach changes how far the batch takes its assets.
+func (b *Batch) SetReach(r Reach) {
+	b.g.mu.Lock()
+	defer b.g.mu.Unlock()
+	b.change(r, b.priority)
+}
+
+// Promote raises the batch's priority. It never lowers it.
+func (b *Batch) Promote(p Priority) {
+	b.g.mu.Lock()
+	defer b.g.mu.Unlock()
+	b.change(b.reach, max(b.priority, p))
+}
+
+func (b *Batch) change(r Reach, p Priority) {
+	if b.finished || b.reach == r && b.priority == p {
+		return
+	}
+	b.reach, b.priority, b.todo.updated = r, p, 0
+	for _, j := range b.globJobs() {
+		b.g.pool.schedule(j, p)
+	}
+	b.wake()
+	b.g.runChores()
+}
+
 func (b *Batch) decodes(e *entry) bool {
-	if b.limit == Early {
+	if b.reach == Early {
 		_, late := b.late[e.path]
 		return !late
 	}
-	return b.limit == All
+	return b.reach == All
 }
 
 // wake queues the batch's chores.
 func (b *Batch) wake() {
-	if !b.walking && !b.finished {
+	if !b.walking {
 		b.walking = true
-		b.scope.cache.walks.push(b)
+		b.g.chores.add(walks, b.walk)
 	}
 }
 
-// walk is a chore: it takes one step through what the batch asks for, and
-// reports whether it has got as far as it can.
+// walk is a chore: it takes one step through what the batch asks for or, after
+// its end, through what it no longer wants.
 func (b *Batch) walk() (done bool) {
-	c := b.scope.cache
-	switch {
-	case b.finished:
-		return true
-	case len(b.reached) > 0:
-		dep := b.reached[len(b.reached)-1]
-		b.reached = b.reached[:len(b.reached)-1]
-		if _, late := b.late[dep.path]; late { // what needs it could never finish
-			delete(b.late, dep.path)
-			c.kick(dep)
+	switch t := &b.todo; {
+	case len(t.reached) > 0:
+		dep := t.reached[len(t.reached)-1]
+		t.reached = t.reached[:len(t.reached)-1]
+		if i, late := b.late[dep.path]; late { // what needs it could never finish
+			if delete(b.late, dep.path); i != nil {
+				b.update(i)
+			}
 		}
-		b.add(dep)
-	case b.files.more():
-		b.ask(b.files.next(), false)
-	case b.patterns.more():
-		b.ask(b.patterns.next(), true)
-	case b.kicked < len(b.members):
-		b.kicked++
-		c.kick(b.members[b.kicked-1])
-	case b.unknown == 0 && b.checked < len(b.members):
-		b.checkForCycle()
+		b.add(dep, false)
+	case t.files.more():
+		b.ask(t.files.next(), false)
+	case t.patterns.more():
+		b.ask(t.patterns.next(), true)
+	case t.updated < len(b.members):
+		t.updated++
+		b.update(b.members[t.updated-1])
+	case b.finished:
+		b.walking, b.members = false, nil
+		return true
+	case b.tally.unknown == 0 && t.checked < len(b.members):
+		if !b.g.failCycle(b.members[t.checked].entry) {
+			t.checked++
+		}
 	default:
-		b.walking, b.resolved, b.known = false, b.unknown == 0, nil
+		b.walking, b.resolved, b.globs.known = false, b.tally.unknown == 0, nil
 		b.finishIfDone()
 		return true
 	}
 	return false
 }
 
-// names is lists of names, read one name at a time and never copied.
-type names [][]string
-
-func (n *names) more() bool {
-	for len(*n) > 0 && len((*n)[0]) == 0 {
-		*n = (*n)[1:]
+// update tells a member what the batch now wants of it.
+func (b *Batch) update(i *interest) {
+	switch e := i.entry; {
+	case e.state >= ready:
+		return
+	case b.finished:
+		i.withdraw()
+	case b.decodes(e):
+		i.want(b.priority, b.priority)
+	default:
+		i.want(b.priority, parked)
 	}
-	return len(*n) > 0
-}
-
-func (n names) next() string {
-	name := n[0][0]
-	n[0] = n[0][1:]
-	return name
+	b.g.pipeline.reschedule(i.entry)
 }
 
 func (b *Batch) ask(name string, mayBePattern bool) {
-	c := b.scope.cache
-	clean, err := fspath.Clean(name)
-	switch {
-	case err != nil:
+	path, err := fspath.Clean(name)
+	if err != nil {
 		b.note(err)
-	case mayBePattern && fspath.IsPattern(clean) && c.entries[clean] == nil:
-		b.glob(clean)
-	default:
-		b.add(c.obtain(clean, ""))
+		return
+	}
+	own, current := b.scope.held.find(path), b.g.entries[path]
+	switch {
+	case own != nil && own.state == ready: // a scope keeps the version that it has
+		b.add(own, true)
+	case mayBePattern && fspath.IsPattern(path) && current == nil:
+		b.glob(path)
+	case b.reach != Reclaim || current != nil && current.state == ready:
+		b.add(b.g.obtain(path, ""), true)
 	}
 }
 
 func (b *Batch) glob(pattern string) {
-	if _, ok := b.globs[pattern]; ok {
+	if b.reach == Reclaim {
+		b.todo.files = append(b.todo.files, b.g.retention.matches[pattern])
 		return
 	}
-	if b.globs == nil {
-		b.globs = map[string][]string{}
+	if _, ok := b.globs.matches[pattern]; ok {
+		return
 	}
-	b.globs[pattern] = nil
-	b.unknown++
-	for _, other := range b.known {
-		if matches := other.globs[pattern]; matches != nil {
-			b.globbed(pattern, matches, nil)
-			return
+	if b.globs.matches == nil {
+		b.globs.matches, b.globs.jobs, b.globs.epoch = map[string][]string{}, map[string]*job{}, b.g.epoch
+	}
+	b.globs.matches[pattern] = nil
+	b.tally.unknown++
+	if matches := knownMatches(b.globs.known, pattern); matches != nil {
+		b.globbed(pattern, matches, nil)
+	} else if b.g.sealed {
+		b.globbed(pattern, nil, errClosed)
+	} else {
+		b.startGlob(pattern)
+	}
+}
+
+// knownMatches returns what one of the batches has found for a pattern since
+// the last refresh, or nil.
+func knownMatches(known []*Batch, pattern string) []string {
+	for _, b := range known {
+		if matches := b.globs.matches[pattern]; matches != nil && b.globs.epoch == b.g.epoch {
+			return matches
 		}
 	}
-	c := b.scope.cache
-	if c.sealed {
-		b.globbed(pattern, nil, errClosed)
-		return
+	return nil
+}
+
+func (b *Batch) startGlob(pattern string) {
+	j, epoch := newJob(pattern, Probe, b.started), b.g.epoch
+	j.fail = func(err error) { b.globbed(pattern, nil, assetError("glob", pattern, "", err)) }
+	j.run = func(ctx context.Context) (func(), error) {
+		matches, err := b.g.pipeline.files.glob(ctx, pattern)
+		if err != nil {
+			return nil, err
+		}
+		return func() {
+			switch {
+			case j.over:
+			case epoch != b.g.epoch: // files have changed meanwhile
+				b.startGlob(pattern)
+			default:
+				b.globbed(pattern, matches, nil)
+			}
+		}, nil
 	}
-	j := c.globJob(b, pattern)
-	b.globJobs = append(b.globJobs, j)
-	c.jobs.schedule(j, b.priority)
+	b.globs.jobs[pattern] = j
+	b.g.pool.schedule(j, b.priority)
+}
+
+// globJobs returns the jobs that are not over, in the order of their patterns.
+func (b *Batch) globJobs() []*job {
+	if len(b.globs.jobs) == 0 {
+		return nil
+	}
+	return slices.SortedFunc(maps.Values(b.globs.jobs), func(x, y *job) int { return strings.Compare(x.path, y.path) })
 }
 
 func (b *Batch) globbed(pattern string, matches []string, err error) {
 	if err != nil {
 		b.note(err)
 	}
-	b.globs[pattern] = matches
-	b.files = append(b.files, matches)
-	b.unknown--
-	b.headway++
+	delete(b.globs.jobs, pattern)
+	b.globs.matches[pattern] = matches
+	b.scope.notePattern(pattern, b.g.epoch)
+	b.g.retention.remember(pattern, matches)
+	b.todo.files = append(b.todo.files, matches)
+	b.tally.unknown--
+	b.tally.headway++
 	b.wake()
 }
 
 // add pins e and watches it until it is ready or has failed.
-func (b *Batch) add(e *entry) {
-	if _, ok := b.seen[e]; ok || errors.Is(e.err, errReleased) { // called off when its parent failed
+func (b *Batch) add(e *entry, direct bool) {
+	if i, ok := b.seen[e]; ok {
+		if i != nil && direct {
+			i.direct = true
+		}
 		return
 	}
-	b.seen[e] = struct{}{}
-	b.headway++
+	if errors.Is(e.err, errReleased) || errors.Is(e.err, errSuperseded) { // called off with its dependant
+		return
+	}
+	b.seen[e] = nil
+	b.tally.headway++
 	b.scope.take(e)
 	for _, dep := range slices.Backward(e.deps) {
-		b.reached = append(b.reached, dep)
+		b.todo.reached = append(b.todo.reached, dep.to)
 	}
-	switch e.state {
-	case ready:
-		return
-	case failed:
+	if e.state == failed {
 		b.note(e.err)
-		return
+	} else if e.state != ready {
+		b.watch(&interest{watcher: b, entry: e, direct: direct})
 	}
+}
+
+func (b *Batch) watch(i *interest) {
+	e := i.entry
 	if _, late := b.late[e.path]; late {
-		b.late[e.path] = e
+		b.late[e.path] = i
 	}
-	if b.kicked == len(b.members) {
-		b.kicked++
+	if b.todo.updated == len(b.members) {
+		b.todo.updated++
 	}
-	b.members = append(b.members, e)
-	e.watchers = append(e.watchers, b)
-	b.unknown++
+	b.seen[e], b.members = i, append(b.members, i)
+	b.tally.total++
+	b.tally.unknown++
 	if e.state >= waiting {
 		b.probed(e)
 	}
-	b.scope.cache.kick(e)
+	b.update(i)
 }
 
-// reach tells the batch of a member's new dependency.
-func (b *Batch) reach(dep *entry) {
+func (b *Batch) started() { b.tally.headway++ }
+
+func (b *Batch) reached(dep *entry) {
 	if !b.finished {
-		b.reached = append(b.reached, dep)
+		b.todo.reached = append(b.todo.reached, dep)
 		b.wake()
 	}
 }
-
-// weight is e's share of the progress; an empty file has one too.
-func (e *entry) weight() int64 { return e.fileSize + 1 }
 
 func (b *Batch) probed(e *entry) {
-	b.weight += e.weight()
-	b.headway++
-	if b.unknown--; b.unknown == 0 {
+	b.tally.weight += e.weight()
+	b.tally.headway++
+	if b.tally.unknown--; b.tally.unknown == 0 {
 		b.wake()
 	}
 }
 
-func (b *Batch) settled(e *entry, wasProbed bool) {
+func (b *Batch) cannotFit(i *interest) {
+	if !b.finished && b.priority == Precache {
+		b.end(i.entry.blame("load", fmt.Errorf("%w to prefetch: it would take %d bytes", ErrTooLarge, i.entry.bytes)))
+		i.withdraw()
+	}
+}
+
+func (b *Batch) settled(i *interest, wasProbed bool) {
 	if b.finished {
 		return
 	}
+	e := i.entry
 	if !wasProbed {
 		b.probed(e)
 	}
-	if e.err != nil {
+	if errors.Is(e.err, errSuperseded) {
+		if b.resolved = false; i.direct { // otherwise its dependant names it again, or does not
+			b.todo.files = append(b.todo.files, []string{e.path})
+		}
+		b.wake()
+	} else if e.err != nil {
 		b.note(e.err)
 	}
-	b.done++
-	b.headway++
-	b.weightDone += e.weight()
+	b.tally.done++
+	b.tally.headway++
+	b.tally.weightDone += e.weight()
 	b.finishIfDone()
-}
-
-func (b *Batch) checkForCycle() {
-	ring := findCycle(b.members[b.checked], nil)
-	if ring == nil {
-		b.checked++
-		return
-	}
-	paths := make([]string, len(ring))
-	for i, e := range ring {
-		paths[i] = e.path
-	}
-	b.scope.cache.fail(ring[0], cycleError(paths))
 }
 
 // note keeps an error. One that reaches the batch again, through the assets
@@ -282,17 +347,11 @@ func (b *Batch) note(err error) {
 }
 
 func (b *Batch) finishIfDone() {
-	if b.resolved && b.done == len(b.members) {
+	if b.resolved && b.tally.done == b.tally.total {
+		b.members = nil
 		b.end(nil)
 	}
 }
-
-// Failure is the error of a batch. Its type tells an asset's *fs.PathError from
-// one of the game's own, however the two have been wrapped.
-type Failure struct{ error }
-
-// Unwrap returns the batch's errors, joined.
-func (f *Failure) Unwrap() error { return f.error }
 
 func (b *Batch) end(err error) {
 	if err != nil {
@@ -301,21 +360,12 @@ func (b *Batch) end(err error) {
 	if b.finished = true; len(b.errs) > 0 {
 		b.err = &Failure{errors.Join(b.errs...)}
 	}
-	for _, j := range b.globJobs {
-		b.scope.cache.jobs.abandon(j)
+	for _, j := range b.globs.jobs {
+		b.g.pool.abandon(j)
 	}
-	b.seen, b.globJobs, b.known = nil, nil, nil
-	delete(b.scope.batches, b)
-}
-
-// SetReach changes how far the batch takes its assets.
-func (b *Batch) SetReach(r Reach) {
-	c := b.scope.cache
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if b.limit != r {
-		b.limit, b.kicked = r, 0
+	b.todo, b.seen, b.globs.jobs, b.globs.known = todo{}, nil, nil, nil
+	b.scope.batches.remove(b)
+	if len(b.members) > 0 {
 		b.wake()
-		c.tidy()
 	}
 }

@@ -1,10 +1,7 @@
 package store
 
 import (
-	"fmt"
-	"io/fs"
-	"slices"
-	"strings"
+	"container/list"
 	"time"
 )
 
@@ -14,281 +11,147 @@ const (
 	probing   state = iota // a job finds its size and dependencies
 	linking                // chores connect it to them
 	waiting                // for them, or for a batch that wants it decoded
-	decoding               // a job reads and decodes it
-	decoded                // for the game loop
-	finishing              // inside Finish; cannot be called off
+	working                // a job reads it, and then another decodes it
+	decoded                // for the game loop to call Finish, or its next step
+	finishing              // inside that call; cannot be called off
 	ready
 	failed
 	disposed
 )
 
-// entry is one asset.
+// holderKind says what a scope holds its assets for.
+type holderKind uint8
+
+const (
+	liveHolder holderKind = iota
+	precacheHolder
+	speculativeHolder
+	holderKinds
+)
+
+// entry is one version of one asset.
 //
 // A scope holds an entry's dependencies as well as the entry. So an entry that
-// no scope holds is wanted by nobody, even if it lies on a cycle, and the count
-// of parents only orders disposal.
+// no scope holds is wanted by nobody, even if it lies on a cycle, and its
+// dependants only order disposal.
 type entry struct {
+	rosterPosition // in graph.all
+
 	path   string
 	loader *Loader
 	state  state
 	via    string // the asset that first named it
+	epoch  int    // the graph's, when it was made
+	stale  bool   // its path stands for another entry, or for none
+
+	deps       []edge
+	dependants roster[*edge]
+	acyclic    bool
+
+	holders    [holderKinds]int
+	spare      bool          // the last scope to let go of it was a pre-cache's
+	retainable bool          // retention may take it when nobody holds it
+	retained   *list.Element // its place there
 
 	fileSize int64
-	bytes    int64    // the file's size, then the value's
-	source   []byte   // read for Deps and kept for Decode
-	named    []string // dependencies yet to be linked
-	deps     []*entry
-	missing  int      // dependencies that are not ready
-	waiters  []*entry // parents that count it as missing
-	watchers []*Batch // batches that wait for it
-	job      *job
-
-	value   any // decoded, then finished
-	err     error
-	backlog int64 // what it adds to jobs.backlog while decoded
-	queued  priority
-
-	firm, speculative int // scopes that hold it
-	parents           int
-	spare             bool // the last scope to let go of it had loaded in the background
-
-	acyclic, onPath bool
-
-	asked    time.Time
+	bytes    int64 // the file's size, then a guess at the value's, then the value's
+	value    any   // decoded, then finished
+	err      error
 	loadTime time.Duration
+	work     time.Duration // the part of that in which it was not waiting
+
+	*load // nil once it is ready or has failed
 }
 
-func (e *entry) held() bool { return e.firm+e.speculative > 0 }
+// load is what an entry needs only on its way in.
+type load struct {
+	source  []byte   // read for Deps and kept for Decode
+	named   []string // dependencies yet to be linked
+	missing int      // dependencies that are not ready
+	waiters []*entry // dependants that count it as missing
+	job     *job
 
-// obtain returns the entry for a clean path, making it if need be.
-func (c *Cache) obtain(path, via string) *entry {
-	e := c.entries[path]
-	if e == nil {
-		e = &entry{path: path, via: via, loader: c.loaders.find(path)}
-		c.entries[path] = e
-		if c.sealed {
-			c.fail(e, &fs.PathError{Op: "load", Path: path, Err: errClosed})
-		}
-	}
-	return e
+	watchers              roster[*interest]
+	wantProbe, wantDecode perPriority[int32] // the watchers, by how urgently
+
+	steps  *Steps   // what Finish returned
+	ahead  int64    // what it adds to the pool's backlog while decoded
+	queued Priority // where it does so
+
+	made, asked, decodedAt time.Time // asked: to be read and decoded
+	took                   [phases]time.Duration
 }
 
-// account adds e's share to the totals, or with sign -1 takes it out. Calls
-// stand around every change to what that share depends on.
-func (c *Cache) account(e *entry, sign int) {
-	switch {
-	case e.state != ready || e.held():
-	case e.spare:
-		c.totals.Spare += sign
-	default:
-		c.totals.Orphans += sign
-	}
-	if e.state <= ready && e.firm == 0 && e.speculative > 0 {
-		c.totals.Speculative += int64(sign) * e.bytes
-	}
+// edge says that one entry depends on another.
+type edge struct {
+	rosterPosition // in to.dependants
+	from, to       *entry
 }
 
-// hold counts a scope in or out as an owner of e.
-func (c *Cache) hold(e *entry, s *Scope, delta int) {
-	c.account(e, -1)
-	if s.speculative {
-		e.speculative += delta
-	} else {
-		e.firm += delta
-	}
-	e.spare = s.background
-	c.account(e, +1)
+// watcher is told how the loads that it waits for are getting on.
+type watcher interface {
+	started()
+	probed(*entry)
+	reached(dep *entry)
+	cannotFit(*interest)
+	settled(i *interest, wasProbed bool)
 }
 
-func (c *Cache) set(e *entry, s state, bytes int64) {
-	c.account(e, -1)
-	e.state, e.bytes = s, bytes
-	c.account(e, +1)
+// interest is one watcher's wait for one entry.
+type interest struct {
+	rosterPosition // in entry.watchers
+	watcher        watcher
+	entry          *entry
+	probe, decode  Priority
+	direct         bool // it asked for the path, and not only for a dependant
 }
 
-// demand says how urgently e's watchers need it probed, and decoded.
-func (e *entry) demand() (probe, decode priority) {
-	for _, b := range e.watchers {
-		if b.finished {
-			continue
-		}
-		probe = max(probe, b.priority)
-		if b.decodes(e) {
-			if decode = max(decode, b.priority); decode == foreground {
-				break
-			}
-		}
-	}
-	return probe, decode
+func (e *entry) held() bool { return e.holders != [holderKinds]int{} }
+
+func (e *entry) onlySpeculative() bool {
+	return e.holders[speculativeHolder] > 0 && e.holders[liveHolder]+e.holders[precacheHolder] == 0
 }
 
-// kick brings e's next piece of work in line with the demand for it.
-func (c *Cache) kick(e *entry) {
-	probe, decode := e.demand()
-	switch e.state {
-	case probing:
-		if e.job == nil {
-			e.job = c.probeJob(e)
-		}
-		c.jobs.schedule(e.job, probe)
-	case waiting:
-		if decode != parked && e.missing == 0 {
-			e.state, e.asked, e.job = decoding, time.Now(), c.decodeJob(e)
-			c.jobs.schedule(e.job, decode)
-		}
-	case decoding:
-		c.jobs.schedule(e.job, decode)
-	case decoded:
-		if decode > e.queued {
-			c.decoded[decode].push(e)
-		}
-	}
-}
-
-// link is a chore: it connects e to one more dependency, and reports whether
-// that was the last.
-func (c *Cache) link(e *entry) (done bool) {
-	if e.state != linking {
-		return true
-	}
-	if len(e.named) == 0 {
-		e.state, e.named = waiting, nil
-		for _, b := range e.watchers {
-			b.probed(e)
-		}
-		c.kick(e)
-		return true
-	}
-	dep := c.obtain(e.named[0], e.path)
-	e.named, e.deps = e.named[1:], append(e.deps, dep)
-	dep.parents++
-	if dep.state != ready {
-		e.missing++
-		dep.waiters = append(dep.waiters, e)
-	}
-	for _, b := range e.watchers {
-		b.reach(dep)
-	}
-	return false
-}
-
-func (c *Cache) unlink(e *entry) {
-	deps := e.deps
-	e.deps = nil
-	for _, dep := range deps {
-		if dep.parents--; dep.parents == 0 {
-			c.collect(dep)
-		}
-	}
-}
-
-// collect calls off or dooms e if it has no owner left.
-func (c *Cache) collect(e *entry) {
-	switch {
-	case e.held():
-	case e.state != ready:
-		c.fail(e, errReleased)
-	case e.parents > 0:
-	case e.spare:
-		c.doomed[background].push(e)
-	default:
-		c.doomed[foreground].push(e)
-	}
-}
-
-// succeed makes e ready.
-func (c *Cache) succeed(e *entry, value any, bytes int64) {
-	c.set(e, ready, bytes)
-	e.value, e.loadTime = value, time.Since(e.asked)
-	for _, b := range e.watchers {
-		b.settled(e, true)
-	}
-	e.watchers = nil
-	c.announce(e)
-	c.collect(e)
-}
-
-func (c *Cache) announce(e *entry) {
-	if len(e.waiters) > 0 {
-		c.notices.push(e)
-	}
-}
-
-// notify is a chore: it tells one more parent that e is ready or has failed, and
-// reports whether that was the last.
-func (c *Cache) notify(e *entry) (done bool) {
-	parent := e.waiters[0]
-	if e.waiters = e.waiters[1:]; len(e.waiters) == 0 {
-		e.waiters = nil
-	}
-	if e.state == failed {
-		c.fail(parent, e.err)
-	} else {
-		parent.missing--
-		c.kick(parent)
-	}
-	return e.waiters == nil
-}
-
-// fail ends a load in progress, and those of the assets that wait for it. The
-// entry leaves the cache, so the next to ask for its path starts afresh.
-func (c *Cache) fail(e *entry, err error) {
-	if e.state >= finishing {
-		return
-	}
-	was := e.state
-	c.set(e, failed, 0)
-	e.err, e.source, e.named = err, nil, nil
-	delete(c.entries, e.path)
-	if e.job != nil {
-		c.jobs.abandon(e.job)
-		e.job = nil
-	}
-	if was == decoded {
-		c.discards.push(e)
-	}
-	for _, b := range e.watchers {
-		b.settled(e, was >= waiting)
-	}
-	e.watchers = nil
-	c.announce(e)
-	c.unlink(e)
-}
+// weight is e's share of a batch's progress; an empty file has one too.
+func (e *entry) weight() int64 { return e.fileSize + 1 }
 
 // blame names e, and the asset that needs it, in a loader's error.
-func (e *entry) blame(op string, err error) error {
-	return neededBy(&fs.PathError{Op: op, Path: e.path, Err: err}, e.via)
+func (e *entry) blame(op string, err error) error { return assetError(op, e.path, e.via, err) }
+
+// dependOn adds an edge. Dependants point into e.deps, so it must have the room.
+func (e *entry) dependOn(dep *entry) {
+	e.deps = append(e.deps, edge{from: e, to: dep})
+	dep.dependants.add(&e.deps[len(e.deps)-1])
 }
 
-func neededBy(err error, parent string) error {
-	if parent == "" {
-		return err
+// want says how urgently the watcher needs the entry probed, and decoded.
+func (i *interest) want(probe, decode Priority) {
+	l := i.entry.load
+	if *i.position() == 0 {
+		l.watchers.add(i)
+	} else {
+		i.count(-1)
 	}
-	return fmt.Errorf("%w (needed by %s)", err, parent)
+	i.probe, i.decode = probe, decode
+	i.count(+1)
 }
 
-// findCycle returns a ring of dependencies that can be reached from e, or nil.
-// Everything below e must have been linked.
-func findCycle(e *entry, path []*entry) []*entry {
-	if e.acyclic || e.state != waiting || len(e.deps) == 0 {
-		return nil
+func (i *interest) withdraw() {
+	if i.entry.watchers.remove(i) {
+		i.count(-1)
 	}
-	if e.onPath {
-		return path[slices.Index(path, e):]
-	}
-	e.onPath = true
-	defer func() { e.onPath = false }()
-	path = append(path, e)
-	for _, dep := range e.deps {
-		if ring := findCycle(dep, path); ring != nil {
-			return ring
-		}
-	}
-	e.acyclic = true
-	return nil
 }
 
-func cycleError(ring []string) error {
-	return &fs.PathError{Op: "resolve", Path: ring[0],
-		Err: fmt.Errorf("dependency cycle: %s -> %s", strings.Join(ring, " -> "), ring[0])}
+func (i *interest) count(delta int32) {
+	*i.entry.wantProbe.at(i.probe) += delta
+	*i.entry.wantDecode.at(i.decode) += delta
+}
+
+// mostUrgent returns the highest priority that somebody wants.
+func mostUrgent(wants *perPriority[int32]) Priority {
+	p := Transition
+	for p > parked && *wants.at(p) == 0 {
+		p--
+	}
+	return p
 }

@@ -7,6 +7,7 @@ type fifo[T any] struct {
 }
 
 func (q *fifo[T]) empty() bool { return q.head == len(q.items) }
+func (q *fifo[T]) len() int    { return len(q.items) - q.head }
 func (q *fifo[T]) peek() T     { return q.items[q.head] }
 
 func (q *fifo[T]) push(v T) {

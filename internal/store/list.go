@@ -11,7 +11,7 @@ import (
 // Glob returns the files of fsys that a clean path or pattern stands for, sorted,
 // as a cache would find them. It is an error if there are none.
 func Glob(fsys fs.FS, pattern string) ([]string, error) {
-	f := &files{fsys: fsys, maxFile: math.MaxInt64, listings: map[string]listing{}}
+	f := newFiles(fsys, math.MaxInt64)
 	if fspath.IsPattern(pattern) {
 		return f.glob(context.Background(), pattern)
 	}

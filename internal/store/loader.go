@@ -8,21 +8,45 @@ import (
 
 // Loader mirrors asset.Loader.
 type Loader struct {
-	Deps    func(path string, content []byte) ([]string, error)
-	Decode  func(ctx context.Context, path string, content []byte) (any, error)
-	Finish  func(decoded any, deps *Scope) (any, error)
-	Discard func(decoded any)
-	Dispose func(value any)
-	Size    func(value any) int64
+	Deps     func(path string, content []byte) ([]string, error)
+	Estimate func(path string, content []byte) int64
+	Decode   func(ctx context.Context, path string, content []byte) (any, error)
+	Finish   func(decoded any, deps Dependencies) (any, error)
+	Discard  func(decoded any)
+	Dispose  func(value any)
+	Size     func(value any) int64
 }
 
-// drop lets go of a decoded value that will never be finished.
-func (l *Loader) drop(decoded any) {
+// Dependencies stands for what the asset in Finish depends on. [Cache.View]
+// makes a scope of it.
+type Dependencies struct{ of *entry }
+
+// Steps mirrors asset.Steps.
+type Steps struct {
+	Step   func() (value any, done bool, err error)
+	Cancel func()
+	Bytes  int64
+}
+
+// discard lets go of a decoded value that will never be finished.
+func (l *Loader) discard(decoded any) {
 	switch {
 	case l.Discard != nil:
 		l.Discard(decoded)
-	case l.Finish == nil && l.Dispose != nil:
-		l.Dispose(decoded) // with no Finish, what was decoded is the value
+	case l.Finish == nil:
+		l.dispose(decoded) // with no Finish, what was decoded is the value
+	}
+}
+
+func (l *Loader) dispose(value any) {
+	if l.Dispose != nil {
+		l.Dispose(value)
+	}
+}
+
+func (s *Steps) cancel() {
+	if s.Cancel != nil {
+		s.Cancel()
 	}
 }
 
@@ -43,6 +67,10 @@ func newLoaders() loaders {
 	}
 }
 
+func (l *loaders) register(loader *Loader, extension string) {
+	l.byExtension["."+strings.ToLower(strings.TrimLeft(extension, "*."))] = loader
+}
+
 func (l *loaders) find(name string) *Loader {
 	if loader, ok := l.byPath[name]; ok {
 		return loader
@@ -56,20 +84,4 @@ func (l *loaders) find(name string) *Loader {
 		}
 	}
 	return l.bytes
-}
-
-// Register sets the loader of files with these extensions.
-func (c *Cache) Register(l *Loader, extensions ...string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, ext := range extensions {
-		c.loaders.byExtension["."+strings.ToLower(strings.TrimLeft(ext, "*."))] = l
-	}
-}
-
-// Bind sets the loader of one clean path, whatever its extension.
-func (c *Cache) Bind(path string, l *Loader) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.loaders.byPath[path] = l
 }

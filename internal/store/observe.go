@@ -8,12 +8,16 @@ import (
 // Phase is a part of an asset's life.
 type Phase uint8
 
-// The phases. Probe also covers the expansion of a glob.
+// The phases. An asset goes through Probe, Read, Decode, Finish and Dispose.
+// Probe also covers the expansion of a glob. It reads a file whose loader has
+// Deps, which may then need no Read.
 const (
 	Probe Phase = iota
 	Decode
 	Finish
 	Dispose
+	Read
+	phases
 )
 
 // Span is a phase that has ended. Its times come from the real clock, since
@@ -21,42 +25,78 @@ const (
 type Span struct {
 	Path       string
 	Phase      Phase
-	Asked      time.Time // when the work was queued; for Finish, when the decode was
+	Asked      time.Time // when this phase was queued; zero for Dispose
 	Start, End time.Time
 	Bytes      int64 // the value's size, for Finish and Dispose
 	Background bool  // only a pre-cache wanted it
+	Partial    bool  // a step of Finish that more steps follow; it has no Bytes
 	Err        error
 }
 
-// Observe calls f after every phase until cancel is called. f runs on any
-// goroutine with the cache locked: it must be quick and leave the cache alone.
-func (c *Cache) Observe(f func(Span)) (cancel func()) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.observers = append(c.observers, &f)
+// EventKind says what happened to an asset.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	Loaded EventKind = iota
+	Failed
+	Disposed
+)
+
+// Event mirrors asset.Event.
+type Event struct {
+	Kind                       EventKind
+	Path                       string
+	Bytes                      int64
+	Err                        error
+	Wait, Read, Decode, Finish time.Duration
+}
+
+// listeners are the functions that want to hear of each T.
+type listeners[T any] []*listener[T]
+
+type listener[T any] struct {
+	hear      func(T)
+	cancelled bool
+}
+
+// add leaves earlier copies of the list as they are, and so does cancel.
+func (ls *listeners[T]) add(mu *mutex, hear func(T)) (cancel func()) {
+	l := &listener[T]{hear: hear}
+	mu.Lock()
+	defer mu.Unlock()
+	*ls = append(slices.Clip(*ls), l)
 	return func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.observers = slices.DeleteFunc(c.observers, func(o *func(Span)) bool { return o == &f })
+		mu.Lock()
+		defer mu.Unlock()
+		l.cancelled = true
+		*ls = slices.DeleteFunc(slices.Clone(*ls), func(other *listener[T]) bool { return other == l })
 	}
 }
 
-func (c *Cache) observe(s Span) {
-	if len(c.observers) > 0 {
-		s.End = time.Now()
-		for _, f := range c.observers {
-			(*f)(s)
-		}
-	}
+// observers hear of spans at once, and of events on the game loop.
+type observers struct {
+	ofSpans  listeners[Span]
+	ofEvents listeners[Event]
+	events   fifo[delivery]
 }
 
-// Gate is asked before each Probe and Decode of an inline cache. It may fail or
-// panic in the loader's stead, or hold the job back until the next frame.
-type Gate func(path string, phase Phase) (hold bool, err error)
+type delivery struct {
+	event Event
+	to    *listener[Event]
+}
 
-// SetGate installs the gate.
-func (c *Cache) SetGate(g Gate) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.gate = g
+// end reports a span that ends now, and returns its length.
+func (o *observers) end(s Span) time.Duration {
+	s.End = time.Now()
+	for _, l := range o.ofSpans {
+		l.hear(s)
+	}
+	return s.End.Sub(s.Start)
+}
+
+func (o *observers) publish(e Event) {
+	for _, l := range o.ofEvents {
+		o.events.push(delivery{e, l})
+	}
 }

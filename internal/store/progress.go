@@ -1,5 +1,10 @@
 package store
 
+import (
+	"math"
+	"slices"
+)
+
 // Progress is a batch's state at one moment.
 type Progress struct {
 	Resolved bool // every file is known, with its size
@@ -12,91 +17,152 @@ type Progress struct {
 	Done, Total int
 	// Fraction is Done of Total by bytes, and 0 before the batch is resolved.
 	Fraction float64
-	// Headway grows whenever anything happens to the batch.
+	// Headway grows whenever anything happens to the batch, and while it only
+	// stands in line behind work that moves.
 	Headway int
+}
+
+// tally counts a batch's members.
+type tally struct {
+	total, done        int
+	unknown            int // members and globs that have not been probed
+	weight, weightDone int64
+	fraction           float64 // the highest so far; a refresh can add members
+	headway            int
+	moves              int // the pool's, when last looked at
+	firstOpen          int // members before this index are done
 }
 
 // Progress returns the batch's state.
 func (b *Batch) Progress() Progress {
-	b.scope.cache.mu.Lock()
-	defer b.scope.cache.mu.Unlock()
-	p := Progress{
-		Resolved: b.resolved, Finished: b.finished, Err: b.err,
-		Done: b.done, Total: len(b.members), Headway: b.headway,
+	b.g.mu.Lock()
+	defer b.g.mu.Unlock()
+	t := &b.tally
+	if moves := b.g.pool.movesFrom(b.priority); moves != t.moves && !b.finished {
+		if t.moves = moves; len(b.inHand(1)) == 0 {
+			t.headway++
+		}
 	}
+	p := Progress{Resolved: b.resolved, Finished: b.finished, Err: b.err, Done: t.done, Total: t.total, Headway: t.headway}
 	if len(b.errs) > 0 {
 		p.First = b.errs[0]
 	}
-	weight, done := b.weight, b.weightDone
-	for _, e := range b.late {
-		if e == nil {
+	weight, done := t.weight, t.weightDone
+	for _, i := range b.late {
+		if i == nil {
 			continue
 		}
 		p.Total--
-		weight -= e.weight()
-		if e.state >= ready {
+		weight -= i.entry.weight()
+		if i.entry.state >= ready {
 			p.Done--
-			done -= e.weight()
+			done -= i.entry.weight()
 		}
 	}
 	switch {
 	case b.finished || b.resolved && weight <= 0:
-		p.Fraction = 1
+		t.fraction = 1
 	case b.resolved:
-		p.Fraction = float64(done) / float64(weight)
+		t.fraction = max(t.fraction, float64(done)/float64(weight))
 	}
+	p.Fraction = t.fraction
 	return p
+}
+
+// work is a file or pattern of a batch. It has an entry or a glob's job.
+type work struct {
+	path  string
+	entry *entry
+	glob  *job
+}
+
+// awaits reports whether the batch waits for e's present phase.
+func (b *Batch) awaits(e *entry) bool {
+	return b.seen[e] != nil && (e.state == probing || e.state > waiting && e.state < ready && b.decodes(e))
+}
+
+// inHand returns up to limit of the batch's files and patterns that a reader or
+// a loader has in hand.
+func (b *Batch) inHand(limit int) (found []work) {
+	for _, j := range b.g.pool.inHand {
+		if len(found) == limit {
+			return found
+		}
+		if e := b.g.entries[j.path]; b.globs.jobs[j.path] == j {
+			found = append(found, work{path: j.path, glob: j})
+		} else if e != nil && b.awaits(e) && e.job == j {
+			found = append(found, work{path: e.path, entry: e})
+		}
+	}
+	for p := b.priority; p <= Transition && len(found) < limit; p++ {
+		if e := b.g.inbox.nextStepping(p); e != nil && b.awaits(e) {
+			found = append(found, work{path: e.path, entry: e})
+		}
+	}
+	return found
 }
 
 // Pending names up to limit of the assets and patterns that hold the batch up.
 // Those that a loader has in hand come first.
-func (b *Batch) Pending(limit int) []string {
-	b.scope.cache.mu.Lock()
-	defer b.scope.cache.mu.Unlock()
+func (b *Batch) Pending(limit int) (paths []string) {
+	b.g.mu.Lock()
+	defer b.g.mu.Unlock()
 	if b.finished {
 		return nil
 	}
-	var active, queued []string
-	note := func(path string, j *job) {
-		if j != nil && j.started {
-			active = append(active, path)
-		} else if len(queued) < limit {
-			queued = append(queued, path)
+	note := func(path string) {
+		if len(paths) < limit && !slices.Contains(paths, path) {
+			paths = append(paths, path)
 		}
 	}
-	for _, j := range b.globJobs {
-		if !j.over {
-			note(j.path, j)
+	for _, w := range b.inHand(limit) {
+		note(w.path)
+	}
+	for _, j := range b.globJobs() {
+		note(j.path)
+	}
+	first := &b.tally.firstOpen
+	for *first < len(b.members) && b.members[*first].entry.state >= ready {
+		*first++
+	}
+	for _, i := range b.members[*first:min(len(b.members), *first+4*atOnce)] {
+		if b.awaits(i.entry) {
+			note(i.entry.path)
 		}
 	}
-	for b.first < len(b.members) && b.members[b.first].state >= ready {
-		b.first++
-	}
-	for _, e := range b.members[b.first:] {
-		if e.state == probing || e.state > waiting && e.state < ready && b.decodes(e) {
-			note(e.path, e.job)
-		}
-	}
-	active = append(active, queued...)
-	return active[:min(limit, len(active))]
+	return paths
 }
 
-// Abort fails the batch's loads that a loader has in hand, for everyone who
-// waits for them. Whoever asks next starts afresh.
-func (b *Batch) Abort(cause error) {
-	c := b.scope.cache
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, j := range b.globJobs {
-		if j.started && !j.over {
-			j.fail(cause)
-			c.jobs.abandon(j)
+// AbortStuck is for a batch whose Headway has stood still for too long. It fails
+// the batch's loads that a reader or loader has in hand, for everyone who waits
+// for them, and names the first; whoever asks next starts afresh. If there are
+// none, the work that hangs is another's: it is set aside so that this batch can
+// run, Headway grows, and stuck is false.
+func (b *Batch) AbortStuck(cause error) (path string, stuck bool) {
+	g := b.g
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	defer g.runChores()
+	hung := b.inHand(math.MaxInt)
+	for _, w := range hung {
+		if w.entry != nil {
+			g.fail(w.entry, w.entry.blame("load", cause))
+		} else {
+			w.glob.fail(cause)
+			g.pool.abandon(w.glob)
 		}
 	}
-	for _, e := range b.members[b.first:] {
-		if e.job != nil && e.job.started {
-			c.fail(e, e.blame("load", cause))
-		}
+	if len(hung) > 0 {
+		return hung[0].path, true
 	}
-	c.tidy()
+	b.tally.headway++
+	g.pool.detach()
+	if g.inbox.nextStepping(b.priority) != nil {
+		q := g.inbox.stepping.at(b.priority)
+		q.push(q.pop())
+	}
+	return "", false
 }
+
+// Abort is [Batch.AbortStuck] without its result.
+func (b *Batch) Abort(cause error) { b.AbortStuck(cause) }

@@ -6,56 +6,54 @@ import (
 	"time"
 )
 
-// Resident describes an asset that is loaded.
+// Resident describes an asset that is loaded. During and after a refresh, a path
+// may have several.
 type Resident struct {
 	Path     string
 	Bytes    int64
+	Use      Use
 	Scopes   []*Scope // those that hold it and have not been released
 	Parents  []string
 	LoadTime time.Duration
+	Work     time.Duration
 }
 
-// Residents lists the loaded assets, sorted by path.
-func (c *Cache) Residents() []Resident {
-	c.mu.Lock()
-	list := make([]Resident, 0, len(c.entries))
-	index := make(map[*entry]int, len(c.entries))
-	for _, e := range c.entries {
-		if e.state == ready {
-			index[e] = len(list)
-			list = append(list, Resident{Path: e.path, Bytes: e.bytes, LoadTime: e.loadTime})
-		}
+// residents lists the loaded assets, sorted by path. It takes the mutex for a
+// few at a time, so what changes meanwhile may show either way.
+func residents(g *graph, open []*Scope) []Resident {
+	type row struct {
+		entry *entry
+		deps  []edge // only appended to, and the target of an edge never changes
+		ready bool
+		Resident
 	}
-	for _, e := range c.entries {
-		for _, dep := range e.deps {
-			if i, ok := index[dep]; ok {
-				list[i].Parents = append(list[i].Parents, e.path)
+	rows := copyInPages(g.mu, &g.all, func(e *entry) (row, bool) {
+		return row{e, e.deps, e.state == ready, Resident{Path: e.path, Bytes: e.bytes, Use: e.use(), LoadTime: e.loadTime, Work: e.work}}, true
+	})
+	byEntry := make(map[*entry]*row, len(rows))
+	for i := range rows {
+		byEntry[rows[i].entry] = &rows[i]
+	}
+	for _, parent := range byEntry {
+		for i := range parent.deps {
+			if dep := byEntry[parent.deps[i].to]; dep != nil {
+				dep.Parents = append(dep.Parents, parent.Path)
 			}
 		}
 	}
-	for s := range c.scopes {
-		for _, e := range s.entries {
-			if i, ok := index[e]; ok && !s.released {
-				list[i].Scopes = append(list[i].Scopes, s)
+	for _, s := range open {
+		for _, e := range copyInPages(g.mu, &s.held.list, func(e *entry) (*entry, bool) { return e, true }) {
+			if r := byEntry[e]; r != nil {
+				r.Scopes = append(r.Scopes, s)
 			}
 		}
 	}
-	c.mu.Unlock()
+	list := make([]Resident, 0, len(byEntry))
+	for i := range rows {
+		if r := &rows[i]; r.ready && byEntry[r.entry] == r {
+			list = append(list, r.Resident)
+		}
+	}
 	slices.SortFunc(list, func(a, b Resident) int { return strings.Compare(a.Path, b.Path) })
 	return list
-}
-
-// OpenScopes lists the scopes that have loaded something and have not been
-// released, sorted by name.
-func (c *Cache) OpenScopes() []*Scope {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	var open []*Scope
-	for s := range c.scopes {
-		if !s.released {
-			open = append(open, s)
-		}
-	}
-	slices.SortFunc(open, func(a, b *Scope) int { return strings.Compare(a.name, b.name) })
-	return open
 }

@@ -5,12 +5,13 @@ package audit
 import (
 	"cmp"
 	"fmt"
-	"io/fs"
 	"slices"
 
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/cmd/segue/internal/project"
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/fspath"
+	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/transition"
 )
 
@@ -55,11 +56,14 @@ func Files(p *project.Project, scenes []data.Scene) ([]project.Problem, error) {
 }
 
 func examine(p *project.Project, scenes []data.Scene) (*inventory, error) {
-	inv, err := resolve(p, scenes)
+	m, err := loaderFor(p, scenes)
 	if err != nil {
 		return nil, err
 	}
-	return inv, decode(inv, scenes)
+	m.Assets().Register(asset.Loader{Decode: decodeBounds}, fspath.ImageExtensions()...)
+	inv := resolve(p, scenes, (*seam.Of(m.Assets())).NewChecker())
+	inv.decode(scenes)
+	return inv, m.Close()
 }
 
 func inOrder(problems []project.Problem) []project.Problem {
@@ -72,8 +76,8 @@ func inOrder(problems []project.Problem) []project.Problem {
 // loaderFor returns a manager for the sake of its cache, which treats the
 // scenes' environment files exactly as a game does. It leaves out the links
 // between scenes, which may be at fault.
-func loaderFor(p *project.Project, scenes []data.Scene, fsys fs.FS, workers int) (*transition.Manager, error) {
-	cfg := transition.Config{FS: fsys, Assets: asset.Options{Workers: workers}}
+func loaderFor(p *project.Project, scenes []data.Scene) (*transition.Manager, error) {
+	cfg := transition.Config{FS: p.FS}
 	for _, s := range scenes {
 		if s.Environment != "" {
 			cfg.Scenes = append(cfg.Scenes, data.Scene{Name: s.Name, Environment: s.Environment})

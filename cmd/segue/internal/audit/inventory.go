@@ -1,24 +1,20 @@
 package audit
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"strings"
 
-	"github.com/segue/segue/asset"
 	"github.com/segue/segue/cmd/segue/internal/project"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/internal/fspath"
-	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/internal/store"
 )
 
 // inventory is the files that some scenes need, and the problems with them.
 type inventory struct {
-	project  *project.Project
-	cache    *store.Cache
-	spelling spelling
+	project *project.Project
+	checker *store.Checker
 
 	found    map[string]origin       // the files that exist, by path
 	faulty   map[string]bool         // the paths that the surveys failed on
@@ -51,13 +47,9 @@ type origin struct {
 }
 
 // resolve finds the files of the scenes, through all dependencies.
-func resolve(p *project.Project, scenes []data.Scene) (*inventory, error) {
-	m, err := loaderFor(p, scenes, p.FS, asset.Inline)
-	if err != nil {
-		return nil, err
-	}
+func resolve(p *project.Project, scenes []data.Scene, checker *store.Checker) *inventory {
 	inv := &inventory{
-		project: p, cache: *seam.Of(m.Assets()), spelling: spelling{fsys: p.FS},
+		project: p, checker: checker,
 		found: map[string]origin{}, faulty: map[string]bool{}, meant: map[string]bool{},
 		absent: map[declaration][]error{}, reported: map[project.Problem]bool{},
 	}
@@ -68,12 +60,7 @@ func resolve(p *project.Project, scenes []data.Scene) (*inventory, error) {
 			inv.add(origin{s.Name, declaration{path, inAssets}})
 		}
 	}
-	return inv, m.Close()
-}
-
-// leafLoader has no Deps, so a survey stops at a file that is bound to it.
-func leafLoader() *store.Loader {
-	return &store.Loader{Decode: func(context.Context, string, []byte) (any, error) { return struct{}{}, nil }}
+	return inv
 }
 
 // add surveys a declaration the first time it is seen. A missing file is
@@ -93,19 +80,15 @@ func (inv *inventory) add(o origin) {
 	if o.key == inAssets {
 		request = store.Request{Patterns: [][]string{{o.path}}}
 	}
-	survey := inv.cache.Survey(request)
+	survey := inv.checker.Survey(request)
 	for path := range survey.Sizes {
-		if _, seen := inv.found[path]; !seen {
-			inv.found[path] = o
-			inv.cache.Bind(path, leafLoader())
-		}
+		inv.found[path] = o
 	}
 	inv.absent[o.declaration] = nil
 	for _, err := range survey.Faults {
 		path, missing := pathError(err).Path, errors.Is(err, fs.ErrNotExist)
 		if !missing {
 			inv.unread = true
-			inv.cache.Bind(path, leafLoader())
 		} else if path == o.path {
 			inv.absent[o.declaration] = append(inv.absent[o.declaration], err)
 		}
@@ -121,7 +104,7 @@ func (inv *inventory) report(o origin, err error) {
 	code, reasons, advice := project.Broken, parts(pathErr.Err), ""
 	if errors.Is(pathErr.Err, fs.ErrNotExist) {
 		code = project.Missing
-		if stored := inv.spelling.of(pathErr.Path); stored != "" && stored != pathErr.Path {
+		if stored := inv.checker.StoredAs(pathErr.Path); stored != "" {
 			code, reasons = project.Case, []string{"wrong letter case: on disk it is " + stored}
 			inv.meant[stored] = true
 			inv.unread = inv.unread || !hasExtension(stored, fspath.ImageExtensions())

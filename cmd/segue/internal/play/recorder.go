@@ -69,8 +69,8 @@ func (l *assetLog) observe(s store.Span) {
 	case s.Err != nil:
 	case s.Phase == store.Probe:
 		l.loading[s.Path] = Asset{Probe: took}
-	case s.Phase == store.Decode:
-		a.Decode = took
+	case s.Phase == store.Read, s.Phase == store.Decode:
+		a.Decode += took
 		l.loading[s.Path] = a
 	case s.Phase == store.Finish:
 		a.Path, a.Scene, a.Bytes, a.Finish, a.Total = s.Path, l.scene, s.Bytes, took, a.Probe+a.Decode+took

@@ -1,0 +1,243 @@
+package store
+
+import (
+	"errors"
+	"time"
+
+	"github.com/segue/segue/internal/cycle"
+)
+
+// graph is the entries, with the rules by which they come and go. Its methods
+// need the mutex.
+type graph struct {
+	mu        *mutex
+	loaders   loaders
+	entries   map[string]*entry // by path: neither stale, failed nor disposed
+	all       roster[*entry]    // those and the stale ones
+	epoch     int               // counts the refreshes
+	sealed    bool
+	totals    Totals
+	retention retention
+	chores    chores
+	inbox     inbox
+	observers observers
+	pool      pool
+	pipeline  pipeline
+}
+
+func newGraph(f *files, l limits) *graph {
+	g := &graph{mu: new(mutex), loaders: newLoaders(), entries: map[string]*entry{}}
+	g.retention = retention{totals: &g.totals, doom: g.inbox.doom}
+	g.pool = pool{mu: g.mu, observers: &g.observers, afterJob: g.runChores, limits: l}
+	g.pipeline = pipeline{files: f, pool: &g.pool, inbox: &g.inbox, totals: &g.totals, link: g.startLinking, fail: g.fail}
+	return g
+}
+
+// runChores does some chores and starts the jobs that they lead to. Any
+// goroutine may.
+func (g *graph) runChores() {
+	g.chores.runSome()
+	g.pool.dispatch()
+}
+
+// obtain returns the entry for a clean path, making it if need be.
+func (g *graph) obtain(path, via string) *entry {
+	e := g.entries[path]
+	if e == nil {
+		e = &entry{path: path, via: via, loader: g.loaders.find(path), epoch: g.epoch, load: &load{made: time.Now()}}
+		g.entries[path] = e
+		g.all.add(e)
+		if g.sealed {
+			g.fail(e, assetError("load", path, "", errClosed))
+		}
+	}
+	return e
+}
+
+// hold counts a scope in or out as an owner of e.
+func (g *graph) hold(e *entry, kind holderKind, delta int) {
+	g.retention.remove(e)
+	g.totals.count(e, -1)
+	e.holders[kind] += delta
+	e.spare = kind != liveHolder
+	g.totals.count(e, +1)
+	g.collect(e)
+}
+
+// collect calls off, retains or dooms e if it has no owner left.
+func (g *graph) collect(e *entry) {
+	switch {
+	case e.held() || e.retained != nil:
+	case e.state == ready:
+		g.retention.offer(e)
+	default:
+		g.fail(e, errReleased)
+	}
+}
+
+// startLinking connects a probed entry to its dependencies, one in each chore.
+func (g *graph) startLinking(e *entry) {
+	e.deps = make([]edge, 0, len(e.named))
+	g.chores.add(links, func() bool { return e.state != linking || g.linkOne(e) })
+}
+
+func (g *graph) linkOne(e *entry) (done bool) {
+	if len(e.named) == 0 {
+		e.state, e.named = waiting, nil
+		for _, i := range e.watchers {
+			i.watcher.probed(e)
+		}
+		g.pipeline.reschedule(e)
+		return true
+	}
+	dep := g.obtain(e.named[0], e.path)
+	e.named = e.named[1:]
+	e.dependOn(dep)
+	if dep.state < ready {
+		e.missing++
+		dep.waiters = append(dep.waiters, e)
+	}
+	for _, i := range e.watchers {
+		i.watcher.reached(dep)
+	}
+	return false
+}
+
+// remove takes a failed or disposed entry out of the graph, so the next to ask
+// for its path starts afresh. It only dooms the dependencies: their turn is later.
+func (g *graph) remove(e *entry) {
+	if !e.stale {
+		delete(g.entries, e.path)
+	}
+	g.all.remove(e)
+	deps := e.deps
+	e.deps = nil
+	for i := range deps {
+		dep := deps[i].to
+		if dep.dependants.remove(&deps[i]); len(dep.dependants) == 0 {
+			g.collect(dep)
+		}
+	}
+}
+
+// succeed makes e ready.
+func (g *graph) succeed(e *entry, value any, bytes int64) {
+	g.pipeline.stop(e)
+	g.totals.set(e, ready, bytes)
+	e.value, e.loadTime = value, time.Since(e.asked)
+	e.work = e.took[Read] + e.took[Decode] + e.took[Finish]
+	g.publish(Loaded, e)
+	g.endLoad(e, true)
+	g.collect(e)
+}
+
+// fail ends a load in progress, and those of the assets that wait for it.
+func (g *graph) fail(e *entry, err error) {
+	if e.state >= finishing {
+		return
+	}
+	wasProbed := e.state >= waiting
+	if e.state == decoded {
+		g.pipeline.discard(e)
+	}
+	g.pipeline.stop(e)
+	g.totals.set(e, failed, 0)
+	e.value, e.err = nil, err
+	if !errors.As(err, new(calledOff)) {
+		g.publish(Failed, e)
+	}
+	g.endLoad(e, wasProbed)
+	g.remove(e)
+}
+
+// endLoad tells e's watchers that it is ready or has failed, and then its
+// dependants, one in each chore.
+func (g *graph) endLoad(e *entry, wasProbed bool) {
+	watchers, waiters := e.watchers, e.waiters
+	e.load = nil
+	for _, i := range watchers {
+		i.watcher.settled(i, wasProbed)
+	}
+	if len(waiters) == 0 {
+		return
+	}
+	g.chores.add(notices, func() bool {
+		if parent := waiters[0]; e.state == failed {
+			g.fail(parent, e.err)
+		} else if parent.state < ready {
+			parent.missing--
+			g.pipeline.reschedule(parent)
+		}
+		waiters = waiters[1:]
+		return len(waiters) == 0
+	})
+}
+
+func (g *graph) publish(kind EventKind, e *entry) {
+	if len(g.observers.ofEvents) == 0 {
+		return
+	}
+	event := Event{Kind: kind, Path: e.path, Bytes: e.bytes, Err: e.err}
+	if e.load != nil {
+		event.Read, event.Decode, event.Finish = e.took[Probe]+e.took[Read], e.took[Decode], e.took[Finish]
+		event.Wait = max(0, time.Since(e.made)-event.Read-event.Decode-event.Finish)
+	}
+	g.observers.publish(event)
+}
+
+// failCycle fails one ring of dependencies that can be reached from root, and
+// reports whether there was one. Everything below root must have been linked.
+func (g *graph) failCycle(root *entry) bool {
+	suspect := func(e *entry) bool { return !e.acyclic && e.state == waiting && len(e.deps) > 0 }
+	if !suspect(root) {
+		return false
+	}
+	var visited []*entry
+	for ring := range cycle.Find([]*entry{root}, func(e *entry) (next []*entry) {
+		visited = append(visited, e)
+		for _, dep := range e.deps {
+			if suspect(dep.to) {
+				next = append(next, dep.to)
+			}
+		}
+		return next
+	}) {
+		paths := make([]string, len(ring))
+		for i, e := range ring {
+			paths[i] = e.path
+		}
+		g.fail(ring[0], cycleError(paths))
+		return true
+	}
+	for _, e := range visited {
+		e.acyclic = true
+	}
+	return false
+}
+
+// markStale parts some entries and all their dependants from their paths, and
+// returns them. Owners keep what is ready. What is still loading fails, and the
+// batches that asked for it ask again.
+func (g *graph) markStale(roots []*entry) (stale []*entry) {
+	mark := func(e *entry) {
+		if e != nil && !e.stale {
+			e.stale, stale = true, append(stale, e)
+			delete(g.entries, e.path)
+		}
+	}
+	for _, e := range roots {
+		mark(e)
+	}
+	for i := 0; i < len(stale); i++ {
+		for _, edge := range stale[i].dependants {
+			mark(edge.from)
+		}
+	}
+	for _, e := range stale {
+		if e.retained != nil {
+			g.retention.evict(e)
+		}
+		g.fail(e, errSuperseded)
+	}
+	return stale
+}

@@ -1,0 +1,248 @@
+package store
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/segue/segue/internal/panics"
+)
+
+// maxBacklog is how many bytes of one priority may wait for Decode or Finish
+// before the pool stops working ahead. Files that are only read get half of it.
+const maxBacklog = 64 << 20
+
+// job is a piece of work that touches the file system or calls a loader.
+type job struct {
+	path  string
+	phase Phase // Probe and Read take a reader, Decode a worker
+	bytes int64 // of the file, for Read and Decode
+	quiet bool  // it has nothing to do but wait its turn, and so has no span
+	// run is called without the mutex. What it returns is called with it, even if
+	// the job was abandoned.
+	run func(ctx context.Context) (apply func(), err error)
+	// fail takes the error of run, with the mutex, unless the job was abandoned.
+	fail    func(err error)
+	onStart func()
+
+	priority Priority
+	cancel   context.CancelFunc
+	taken    bool // out of the queues
+	started  bool // has been taken at some time
+	detached bool // counts against no limit
+	over     bool // ended or abandoned
+	asked    time.Time
+	took     time.Duration
+}
+
+func newJob(path string, phase Phase, onStart func()) *job {
+	return &job{path: path, phase: phase, onStart: onStart, priority: parked, asked: time.Now()}
+}
+
+// limits says how many jobs of one priority, with those above it, run at once.
+type limits struct {
+	workers, readers int
+	shared           bool // workers bounds both together
+}
+
+// pool decides which job runs next, and runs it. A queue may hold a job many
+// times over; only the copy in the queue of its present priority counts.
+type pool struct {
+	mu        *mutex
+	observers *observers
+	afterJob  func()
+	limits    limits
+
+	queues perPriority[[phases]fifo[*job]]
+	inHand []*job             // started and not over
+	moves  perPriority[int]   // pieces of work that have ended
+	read   perPriority[int64] // bytes that wait for Decode
+	ahead  perPriority[int64] // bytes that wait for Finish
+
+	goroutines int           // abandoned ones too
+	idle       chan struct{} // closed when that reaches 0, for Close
+	lastSleep  time.Time
+}
+
+func (p *pool) inline() bool { return p.limits.workers == Inline }
+
+func (p *pool) schedule(j *job, priority Priority) {
+	if j.priority == priority {
+		return
+	}
+	p.countRead(j, -1)
+	j.priority = priority
+	p.countRead(j, +1)
+	if !j.taken && priority != parked {
+		p.queues.at(priority)[j.phase].push(j)
+	}
+}
+
+// countRead adds the file of a queued decode to the backlog, or takes it out.
+func (p *pool) countRead(j *job, sign int64) {
+	if j.phase == Decode && !j.taken && !j.over && j.priority != parked {
+		*p.read.at(j.priority) += sign * j.bytes
+	}
+}
+
+// abandon gives up on a job. If it is running, its worker is replaced, so a
+// loader that never returns holds nobody up.
+func (p *pool) abandon(j *job) {
+	p.countRead(j, -1)
+	j.over = true
+	if j.started {
+		j.cancel()
+		p.inHand = slices.DeleteFunc(p.inHand, func(other *job) bool { return other == j })
+	}
+}
+
+// detach stops counting the running jobs against the limits.
+func (p *pool) detach() {
+	for _, j := range p.inHand {
+		j.detached = true
+	}
+	p.dispatch()
+}
+
+// movesFrom counts the work that has ended, of a priority and those above it.
+func (p *pool) movesFrom(priority Priority) (n int) {
+	for ; priority <= Transition; priority++ {
+		n += *p.moves.at(priority)
+	}
+	return n
+}
+
+// hasRoom reports whether the limits and the backlog let one more job start.
+func (p *pool) hasRoom(priority Priority, phase Phase) bool {
+	busy, read, ahead := 0, *p.read.at(priority), *p.ahead.at(priority)
+	for _, j := range p.inHand {
+		if j.detached || max(j.priority, Precache) < priority {
+			continue
+		}
+		if p.limits.shared || (j.phase == Decode) == (phase == Decode) {
+			busy++
+		}
+		if j.phase == Read && j.priority == priority {
+			read += j.bytes
+		}
+	}
+	limit, fits := p.limits.readers, true
+	switch phase {
+	case Read:
+		fits = read <= maxBacklog/2 && read+ahead <= maxBacklog
+	case Decode: // with nothing to finish, only decoding can shrink the backlog
+		limit, fits = p.limits.workers, ahead == 0 || read+ahead <= maxBacklog
+	}
+	return fits && (busy < limit || p.inline())
+}
+
+// take returns the first job of a priority that may start, or nil. Probes go
+// first, so that resolving a scene never waits in line behind loading another.
+func (p *pool) take(priority Priority) (*job, context.Context) {
+	for _, phase := range [...]Phase{Probe, Decode, Read} {
+		q := &p.queues.at(priority)[phase]
+		for !q.empty() && (q.peek().priority != priority || q.peek().taken || q.peek().over) {
+			q.pop()
+		}
+		if !q.empty() && p.hasRoom(priority, phase) {
+			j := q.pop()
+			return j, p.begin(j)
+		}
+	}
+	return nil, nil
+}
+
+func (p *pool) begin(j *job) (ctx context.Context) {
+	p.countRead(j, -1)
+	if !j.started {
+		p.inHand = append(p.inHand, j)
+		j.onStart()
+	}
+	j.taken, j.started = true, true
+	ctx, j.cancel = context.WithCancel(context.Background())
+	return ctx
+}
+
+// requeue puts a job that was taken, and has not run, at the end of its queue.
+func (p *pool) requeue(j *job) {
+	priority := j.priority
+	j.taken, j.priority = false, parked
+	p.schedule(j, priority)
+}
+
+// dispatch starts every job that has room. No goroutine outlives its job.
+func (p *pool) dispatch() {
+	for priority := Transition; priority >= Precache && !p.inline(); priority-- {
+		for j, ctx := p.take(priority); j != nil; j, ctx = p.take(priority) {
+			p.goroutines++
+			go p.work(ctx, j)
+		}
+	}
+}
+
+func (p *pool) work(ctx context.Context, j *job) {
+	// A goroutine inherits the time slice of the one that started it, so a chain
+	// of short jobs would keep a preempted game loop off this core for all of it.
+	runtime.Gosched()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	defer func() {
+		p.afterJob()
+		if p.goroutines--; p.goroutines == 0 && p.idle != nil {
+			close(p.idle)
+			p.idle = nil
+		}
+	}()
+	// A browser draws only while every goroutine sleeps; Gosched is not enough.
+	if runtime.GOOS == "js" && time.Since(p.lastSleep) > 2*time.Millisecond {
+		p.mu.unlocked(func() { time.Sleep(time.Millisecond) })
+		p.lastSleep = time.Now()
+	}
+	p.execute(ctx, j)
+}
+
+// execute runs a job and applies its result.
+func (p *pool) execute(ctx context.Context, j *job) {
+	var apply func()
+	err, start := errGoexit, time.Now()
+	defer func() { p.conclude(j, start, apply, err) }()
+	p.mu.unlocked(func() {
+		err = panics.Catch(func() (err error) {
+			apply, err = j.run(ctx)
+			return err
+		})
+	})
+}
+
+func (p *pool) conclude(j *job, start time.Time, apply func(), err error) {
+	if !j.over {
+		*p.moves.at(max(j.priority, Precache))++
+		if !j.quiet {
+			j.took = p.observers.end(Span{Path: j.path, Phase: j.phase, Asked: j.asked, Start: start,
+				Background: j.priority <= Precache, Err: err})
+		}
+	}
+	if err != nil && !j.over {
+		j.fail(err)
+	} else if apply != nil {
+		apply()
+	}
+	p.abandon(j)
+}
+
+// awaitGoroutines returns how many have not ended within the limit.
+func (p *pool) awaitGoroutines(limit time.Duration) int {
+	if p.goroutines == 0 {
+		return 0
+	}
+	idle := make(chan struct{})
+	p.idle = idle
+	p.mu.unlocked(func() {
+		select {
+		case <-idle:
+		case <-time.After(limit):
+		}
+	})
+	return p.goroutines
+}

@@ -1,0 +1,19 @@
+package store
+
+// Priority says how urgent a batch is. Work never waits for a worker or a reader
+// that work of a lower priority holds.
+type Priority int8
+
+// The priorities, least urgent first.
+const (
+	parked     Priority = iota - 3 // nobody wants the work at present
+	Precache                       // a guess at what comes next; finished by StepBackground
+	Streamed                       // a background request's
+	Game                           // the game's own; the zero value
+	Transition                     // the running request's
+)
+
+// perPriority holds one T for each priority.
+type perPriority[T any] [Transition - parked + 1]T
+
+func (a *perPriority[T]) at(p Priority) *T { return &a[p-parked] }
