@@ -19,7 +19,8 @@ const settleFrames = 20
 // trial is one method and its measurements. The first change, from nothing to
 // level 0, only warms up.
 type trial struct {
-	name string
+	name  string
+	files *counter
 	method
 	rounds []round
 }
@@ -33,9 +34,7 @@ type round struct {
 
 // bench is the game that runs each trial in turn.
 type bench struct {
-	files   *levelFiles
 	rounds  int
-	trials  []*trial
 	pending []*trial
 
 	round          *round // nil between two changes
@@ -43,8 +42,8 @@ type bench struct {
 	started, drawn time.Time
 }
 
-func newBench(files *levelFiles, rounds int, trials ...*trial) *bench {
-	return &bench{files: files, rounds: rounds, trials: trials, pending: trials}
+func newBench(rounds int, trials []*trial) *bench {
+	return &bench{rounds: rounds, pending: trials}
 }
 
 func (b *bench) Layout(int, int) (width, height int) { return screenWidth, screenHeight }
@@ -55,7 +54,7 @@ func (b *bench) Update() error {
 	}
 	t := b.pending[0]
 	if b.round != nil && b.settled >= settleFrames {
-		b.round.reads = b.files.takeReads()
+		b.round.reads = t.files.takeReads()
 		t.rounds, b.round = append(t.rounds, *b.round), nil
 	}
 	if len(t.rounds) > b.rounds {
@@ -112,13 +111,18 @@ func (t *trial) worstFrames() []float64 {
 	return t.sorted(func(r round) time.Duration { return r.worst })
 }
 
+func (t *trial) wholeChange() float64 {
+	return median(t.sorted(func(r round) time.Duration { return r.took }))
+}
+
 func median(sorted []float64) float64 { return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2 }
 
-// report prints a row for each trial, and compares the others with the first.
-func report(w io.Writer, trials []*trial) error {
+// report prints a row for each trial. It compares the worst frames of the first
+// with those of the baselines, and each whole change with the last baseline's.
+func report(w io.Writer, ours, baselines []*trial) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "method\tworst frame: median\tof all\twhole change\tfiles read\tshared files read again")
-	for _, t := range trials {
+	for _, t := range slices.Concat(ours, baselines) {
 		if len(t.rounds) == 0 {
 			return errors.New("the window was closed before the end")
 		}
@@ -127,15 +131,19 @@ func report(w io.Writer, trials []*trial) error {
 			total.all += r.reads.all
 			total.shared += r.reads.shared
 		}
-		worst, took := t.worstFrames(), t.sorted(func(r round) time.Duration { return r.took })
+		worst := t.worstFrames()
 		fmt.Fprintf(table, "%s\t%.0f ms\t%.0f ms\t%.0f ms\t%d\t%d\n",
-			t.name, median(worst), slices.Max(worst), median(took), total.all, total.shared)
+			t.name, median(worst), slices.Max(worst), t.wholeChange(), total.all, total.shared)
 	}
-	ours := trials[0].worstFrames()
-	for _, t := range trials[1:] {
+	fastest := baselines[len(baselines)-1]
+	for _, t := range ours {
+		fmt.Fprintf(table, "%s: the whole change takes %.2f times as long as %s\n", t.name, t.wholeChange()/fastest.wholeChange(), fastest.name)
+	}
+	worst := ours[0].worstFrames()
+	for _, t := range baselines {
 		theirs := t.worstFrames()
 		fmt.Fprintf(table, "against %s: the worst frame is %.1f times shorter (median), %.1f times (of all)\n",
-			t.name, median(theirs)/median(ours), slices.Max(theirs)/slices.Max(ours))
+			t.name, median(theirs)/median(worst), slices.Max(theirs)/slices.Max(worst))
 	}
 	return table.Flush()
 }

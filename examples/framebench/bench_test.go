@@ -4,6 +4,8 @@ package main
 
 import (
 	"flag"
+	"net/http"
+	"net/http/httptest"
 	"strconv"
 	"strings"
 	"testing"
@@ -25,11 +27,13 @@ func TestNoSharedFileIsReadTwice(t *testing.T) {
 	}{
 		{"desktop", func(t *testing.T) e2e.App { return e2e.StartDesktop(t, e2e.Build(t, "."), arg) }},
 		{"single thread", func(t *testing.T) e2e.App { return e2e.StartDesktop(t, e2e.Build(t, "."), arg, "-single-thread") }},
-		{"browser", func(t *testing.T) e2e.App { return e2e.StartWasm(t, e2e.BuildWasm(t, "."), arg) }},
+		{"browser", func(t *testing.T) e2e.App {
+			return e2e.StartWasm(t, e2e.BuildWasm(t, "."), arg, "-pack="+servePack(t))
+		}},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
 			app := tt.start(t)
-			for range 3 {
+			for range 6 {
 				app.WaitLine("measured ")
 			}
 			reads := func(row string) string {
@@ -37,11 +41,27 @@ func TestNoSharedFileIsReadTwice(t *testing.T) {
 				return strings.Join(fields[len(fields)-2:], " ")
 			}
 			want := func(all, again int) string { return strconv.Itoa(*rounds*all) + " " + strconv.Itoa(*rounds*again) }
-			assert.Equal(t, want(perLevel-shared, 0), reads("segue  "))
+			for _, row := range []string{"segue  ", "segue, cut  ", "segue, pack  ", "segue, pack, cut  "} {
+				assert.Equal(t, want(perLevel-shared, 0), reads(row), row)
+			}
 			assert.Equal(t, want(perLevel, shared), reads("blocking  "))
 			app.WaitLine("against blocking, keeps shared")
 			require.Zero(t, app.Wait())
 			t.Log("\n" + app.Text())
 		})
 	}
+}
+
+// servePack returns the address of the levels' pack, on loopback.
+func servePack(t *testing.T) string {
+	pngs, err := paintLevels()
+	require.NoError(t, err)
+	archive, err := cook(pngs)
+	require.NoError(t, err)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Access-Control-Allow-Origin", "*")
+		_, _ = w.Write(archive)
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
 }

@@ -7,7 +7,6 @@ import (
 	"image/png"
 	"io/fs"
 	"math/rand/v2"
-	"sync"
 	"testing/fstest"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -31,26 +30,16 @@ func pathOf(n int) string { return fmt.Sprintf("art/%02d.png", n) }
 
 func isShared(path string) bool { return path >= pathOf(perLevel-shared) && path < pathOf(perLevel) }
 
-// levelFiles holds the images in memory, so that no disk is measured, and
-// counts how often they are read.
-type levelFiles struct {
-	fstest.MapFS
-
-	mu    sync.Mutex
-	reads reads
-}
-
-type reads struct{ all, shared int }
-
-func paintLevels() (*levelFiles, error) {
-	files := &levelFiles{MapFS: fstest.MapFS{}}
+// paintLevels returns the PNGs in memory, so that no disk is measured.
+func paintLevels() (fs.FS, error) {
+	files := fstest.MapFS{}
 	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
 	for n := range 2*perLevel - shared {
 		var content bytes.Buffer
 		if err := encoder.Encode(&content, paint(n)); err != nil {
 			return nil, err
 		}
-		files.MapFS[pathOf(n)] = &fstest.MapFile{Data: content.Bytes()}
+		files[pathOf(n)] = &fstest.MapFile{Data: content.Bytes()}
 	}
 	return files, nil
 }
@@ -71,35 +60,6 @@ func paint(n int) image.Image {
 		}
 	}
 	return img
-}
-
-func (f *levelFiles) count(path string) {
-	if f.MapFS[path] == nil {
-		return
-	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.reads.all++; isShared(path) {
-		f.reads.shared++
-	}
-}
-
-func (f *levelFiles) Open(path string) (fs.File, error) {
-	f.count(path)
-	return f.MapFS.Open(path)
-}
-
-func (f *levelFiles) ReadFile(path string) ([]byte, error) {
-	f.count(path)
-	return f.MapFS.ReadFile(path)
-}
-
-// takeReads returns the reads since the last call.
-func (f *levelFiles) takeReads() (r reads) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	r, f.reads = f.reads, reads{}
-	return r
 }
 
 // drawLevel draws every image, so that none of the work can be put off.

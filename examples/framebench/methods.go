@@ -29,7 +29,7 @@ type method interface {
 	close() error
 }
 
-// segue is a game with default settings and a short fade.
+// segue is a game with default settings.
 type segue struct {
 	*ebitenscene.Game
 	manager *transition.Manager
@@ -54,11 +54,11 @@ func (l *levelHandler) OnEnter(c *handlers.Context) error {
 
 func (l *levelHandler) OnDraw(_ *handlers.Visit, screen *ebiten.Image) { drawLevel(screen, l.images) }
 
-func newSegue(files fs.FS, sameThread bool) (*segue, error) {
+func newSegue(files fs.FS, fade time.Duration, sameThread bool) (*segue, error) {
 	m, err := transition.New(transition.Config{
 		FS:    files,
 		Tasks: coro.Options{SameThread: sameThread},
-		Fade:  data.Fade{In: 150 * time.Millisecond, Out: 150 * time.Millisecond},
+		Fade:  data.Fade{In: fade, Out: fade},
 		Scenes: []data.Scene{
 			{Name: "0", Type: "level", Assets: pathsOf(0)},
 			{Name: "1", Type: "level", Assets: pathsOf(1)},
