@@ -4,56 +4,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/segue/segue/asset"
 	"github.com/segue/segue/asset/pack"
 )
-
-// BenchmarkArt loads every PNG under a folder into a new cache, from the folder
-// and from a pack of them on the same disk, in turns. Opening the pack counts.
-// The folder is SEGUE_TILED_SAMPLES, or else the adventure's.
-func BenchmarkArt(b *testing.B) {
-	dir := os.Getenv("SEGUE_TILED_SAMPLES")
-	if dir == "" {
-		dir = "../../examples/adventure/assets"
-	}
-	art := files{}
-	for name, content := range readAll(b, os.DirFS(dir)) {
-		if strings.HasSuffix(name, ".png") {
-			art[name] = content
-		}
-	}
-	load := func(open func() fs.FS) time.Duration {
-		start := time.Now()
-		cache := asset.New(open(), asset.Options{Workers: asset.Inline})
-		defer cache.Close()
-		batch := cache.NewScope("art").Load("**/*.png")
-		for !batch.Finished() {
-			cache.Update(time.Second)
-		}
-		require.NoError(b, batch.Err())
-		return time.Since(start)
-	}
-	for _, prefer := range []string{"size", "speed"} {
-		b.Run(prefer, func(b *testing.B) {
-			packed := b.TempDir()
-			report := write(b, packed, art, pack.WriteOptions{Fast: prefer == "speed"})
-			var fromPNGs, fromPack time.Duration
-			for b.Loop() {
-				fromPNGs += load(func() fs.FS { return os.DirFS(dir) })
-				fromPack += load(func() fs.FS { return open(b, packed) })
-			}
-			b.ReportMetric(float64(fromPack)/float64(b.N), "ns/op")
-			b.ReportMetric(float64(fromPNGs)/float64(fromPack), "x-faster")
-			b.ReportMetric(float64(report.PackBytes)/float64(report.SourceBytes), "x-size")
-		})
-	}
-}
 
 // BenchmarkManyFiles shows how the costs grow with ten times the files.
 func BenchmarkManyFiles(b *testing.B) {

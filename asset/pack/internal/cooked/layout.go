@@ -46,19 +46,30 @@ func fromIndexed(band []byte, n int) (ok bool) {
 	if n <= pixels || n-pixels > 4*maxColours || (n-pixels)%4 != 0 {
 		return false
 	}
-	var palette [maxColours]uint32
+	var palette [maxColours]uint64
 	for i := range (n - pixels) / 4 {
-		palette[i] = binary.LittleEndian.Uint32(band[pixels+4*i:])
+		palette[i] = uint64(binary.LittleEndian.Uint32(band[pixels+4*i:]))
 	}
-	for ; pixels%4 != 0; pixels-- {
-		binary.LittleEndian.PutUint32(band[4*pixels-4:], palette[band[pixels-1]])
+	for ; pixels%8 != 0; pixels-- {
+		binary.LittleEndian.PutUint32(band[4*pixels-4:], uint32(palette[band[pixels-1]]))
 	}
-	for i := pixels - 4; i >= 0; i -= 4 {
-		four, out := binary.LittleEndian.Uint32(band[i:i+4]), (*[16]byte)(band[4*i:4*i+16])
-		binary.LittleEndian.PutUint32(out[0:], palette[byte(four)])
-		binary.LittleEndian.PutUint32(out[4:], palette[byte(four>>8)])
-		binary.LittleEndian.PutUint32(out[8:], palette[byte(four>>16)])
-		binary.LittleEndian.PutUint32(out[12:], palette[byte(four>>24)])
+	// Flat areas repeat the same eight numbers, which are then looked up once.
+	var last uint64
+	a := palette[0]<<32 | palette[0]
+	b, c, d := a, a, a
+	for i := pixels - 8; i >= 0; i -= 8 {
+		if eight := binary.LittleEndian.Uint64(band[i : i+8]); eight != last {
+			last = eight
+			a = palette[byte(eight)] | palette[byte(eight>>8)]<<32
+			b = palette[byte(eight>>16)] | palette[byte(eight>>24)]<<32
+			c = palette[byte(eight>>32)] | palette[byte(eight>>40)]<<32
+			d = palette[byte(eight>>48)] | palette[byte(eight>>56)]<<32
+		}
+		out := (*[32]byte)(band[4*i : 4*i+32])
+		binary.LittleEndian.PutUint64(out[0:], a)
+		binary.LittleEndian.PutUint64(out[8:], b)
+		binary.LittleEndian.PutUint64(out[16:], c)
+		binary.LittleEndian.PutUint64(out[24:], d)
 	}
 	return true
 }

@@ -27,6 +27,9 @@ func newFile(of info, fetch Fetch) *file {
 func (f *file) Stat() (fs.FileInfo, error) { return f.info, nil }
 func (f *file) Close() error               { f.cancel(); return nil }
 
+// SetContext is how the asset cache ends the fetch of a load that it has dropped.
+func (f *file) SetContext(ctx context.Context) { context.AfterFunc(ctx, f.cancel) }
+
 func (f *file) Read(b []byte) (int, error) {
 	r, err := f.content()
 	if err != nil {

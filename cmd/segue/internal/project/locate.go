@@ -12,9 +12,10 @@ import (
 
 // location is where a manifest is.
 type location struct {
-	fsys fs.FS  // the game's files
-	root string // their directory, for messages
-	name string // the manifest's path in fsys
+	fsys   fs.FS  // the game's files
+	root   string // their directory, for messages
+	name   string // the manifest's path in fsys
+	packed bool
 }
 
 // locate finds a manifest on disk or in a pack. An empty root is the manifest's directory.
@@ -37,7 +38,7 @@ func locate(file, root string) (*location, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &location{os.DirFS(root), root, name}, nil
+	return &location{os.DirFS(root), root, name, false}, nil
 }
 
 // nameUnder returns the path from root to file. It compares directories and not

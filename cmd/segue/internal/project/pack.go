@@ -28,7 +28,7 @@ func locateInPack(dir, file, root string) (*location, error) {
 	if _, err := fs.Stat(files, name); err != nil {
 		return nil, fmt.Errorf("cannot read the manifest %q: the pack %q has no such file", file, dir)
 	}
-	return &location{files, root, name}, nil
+	return &location{files, root, name, true}, nil
 }
 
 // packAbove returns the folder of the pack that would hold a file which is not on disk.

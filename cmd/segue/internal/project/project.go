@@ -32,6 +32,7 @@ type Project struct {
 	File   string // the manifest, as the user named it
 	Name   string // the manifest, from the root
 	FS     fs.FS
+	Packed bool         // FS is a pack, whose files can be listed and yet be lost or damaged
 	Scenes []data.Scene // if there are faults, what could be made out
 	Faults []Problem
 
@@ -46,7 +47,7 @@ func Open(file string, opts Options) (*Project, error) {
 		return nil, err
 	}
 	opts.Root = at.root
-	p := &Project{Options: opts, File: file, Name: at.name, FS: at.fsys, index: map[string]int{}}
+	p := &Project{Options: opts, File: file, Name: at.name, FS: at.fsys, Packed: at.packed, index: map[string]int{}}
 	var faults manifest.Faults
 	if p.manifest, err = manifest.Load(p.FS, p.Name); err != nil && !errors.As(err, &faults) {
 		return nil, err
