@@ -1,0 +1,83 @@
+package tilemap
+
+import (
+	"math"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/segue/segue/asset/tiled"
+)
+
+// maxQuads bounds the buffers. The engine joins successive calls into one.
+const maxQuads = 256
+
+// batch gathers the sprites of one layer into few calls of the engine.
+type batch struct {
+	screen   *ebiten.Image
+	view     view
+	color    ebiten.ColorScale
+	texture  texture
+	vertices []ebiten.Vertex
+	indices  []uint32
+	painter  painter
+}
+
+func (b *batch) begin(screen *ebiten.Image, v view, l *tiled.Layer) {
+	if b.indices == nil {
+		b.vertices, b.indices = make([]ebiten.Vertex, 0, 4*maxQuads), make([]uint32, 0, 6*maxQuads)
+		for i := uint32(0); i < 4*maxQuads; i += 4 {
+			b.indices = append(b.indices, i, i+1, i+2, i+1, i+3, i+2)
+		}
+	}
+	b.screen, b.view = screen, v
+	r, g, blue, a := l.Tint.RGBA()
+	b.color.Reset()
+	b.color.Scale(float32(r)/0xffff, float32(g)/0xffff, float32(blue)/0xffff, float32(a)/0xffff)
+	b.color.ScaleAlpha(float32(l.Opacity))
+	mode, _ := blendModeOf(l) // New has checked it
+	b.painter.begin(mode)
+}
+
+// add draws s, moved within its layer.
+func (b *batch) add(s *sprite, move tiled.Point, opacity float32) {
+	if s.image == nil {
+		return
+	}
+	if s.texture != b.texture || len(b.vertices) == cap(b.vertices) {
+		b.flush()
+		b.texture = s.texture
+	}
+	n := len(b.vertices)
+	b.vertices = b.vertices[:n+4]
+	width, height := float32(s.source.Dx()), float32(s.source.Dy())
+	if s.repeats {
+		width, height = -width, -height
+	}
+	for i := range s.corners {
+		on := b.view.toScreen.Apply(add(s.corners[i], move))
+		on = tiled.Point{X: snap(on.X, b.view.steps), Y: snap(on.Y, b.view.steps)}
+		// Going back from the snapped corner keeps every tile's pixels on the one grid.
+		in := s.toSource.Apply(sub(b.view.toLayer.Apply(on), move))
+		v := &b.vertices[n+i]
+		v.DstX, v.DstY = float32(on.X), float32(on.Y)
+		v.SrcX, v.SrcY = float32(s.source.Min.X), float32(s.source.Min.Y)
+		v.ColorR, v.ColorG, v.ColorB, v.ColorA = b.color.R()*opacity, b.color.G()*opacity, b.color.B()*opacity, b.color.A()*opacity
+		v.Custom0, v.Custom1, v.Custom2, v.Custom3 = float32(in.X), float32(in.Y), width, height
+	}
+}
+
+// snap moves v to the middle of its part of a pixel, which a GPU holds exactly.
+// That covers the same pixels, and leaves no edge on the centre of one.
+func snap(v, steps float64) float64 { return (math.Floor(v*steps) + 0.5) / steps }
+
+func (b *batch) flush() {
+	if len(b.vertices) > 0 {
+		b.painter.paint(b.screen, b.texture, b.vertices, b.indices[:len(b.vertices)/4*6])
+		b.vertices = b.vertices[:0]
+	}
+}
+
+func (b *batch) end() {
+	b.flush()
+	b.screen = nil
+}

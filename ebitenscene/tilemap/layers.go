@@ -1,0 +1,114 @@
+package tilemap
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/segue/segue/asset/tiled"
+)
+
+// cellSprites remembers how recent GIDs are drawn in cell 0, 0. Its size is
+// fixed, so that scrolling to new tiles allocates nothing.
+type cellSprites [256]cellSprite
+
+type cellSprite struct {
+	sprite
+	gid      tiled.GID
+	animated bool
+	elapsed  time.Duration
+}
+
+func (m *Map) drawCells(l *tiled.Layer, v view, elapsed time.Duration) {
+	first := m.source.CellPosition(0, 0)
+	for cell, gid := range m.source.CellsIn(l, v.seen.pixels(l.Offset)) {
+		const scatter = 2654435761 // spreads neighbouring GIDs, and their flips, over the top byte
+		s := &m.cells[uint32(gid)*scatter>>24]
+		if s.gid != gid || s.animated && s.elapsed != elapsed {
+			*s = cellSprite{m.images.sprite(m.source.PlaceCell(image.Point{}, gid, elapsed)), gid, m.animated(gid), elapsed}
+		}
+		move := sub(m.source.CellPosition(cell.X, cell.Y), first)
+		if v.turned && m.source.Orientation != tiled.Orthogonal {
+			wider := overlapping(s.sprite, v)
+			m.batch.add(&wider, move, 1)
+		} else {
+			m.batch.add(&s.sprite, move, 1)
+		}
+	}
+}
+
+// overlapping returns s with a 32nd of a screen pixel more on each side. Tiles
+// that interlock share no corners, so snapping theirs could open a gap.
+func overlapping(s sprite, v view) sprite {
+	zoom := math.Hypot(v.toScreen.Right.X, v.toScreen.Right.Y)
+	s.corners = s.corners.grown(1 / (16 * zoom * float64(max(min(s.source.Dx(), s.source.Dy()), 1))))
+	return s
+}
+
+func (m *Map) animated(gid tiled.GID) bool {
+	tile, _ := m.source.Tile(gid)
+	return len(tile.Animation) > 0
+}
+
+// object is a tile object, and unless it is animated, how it is drawn.
+type object struct {
+	*tiled.Object
+	sprite   sprite
+	animated bool
+}
+
+func shows(o *tiled.Object) bool { return o != nil && o.Visible && o.GID != 0 }
+
+func (m *Map) sortedObjects(l *tiled.Layer) []object {
+	order := slices.DeleteFunc(slices.Clone(l.Objects), func(o *tiled.Object) bool { return !shows(o) })
+	if l.TopDown {
+		slices.SortStableFunc(order, func(a, b *tiled.Object) int { return cmp.Compare(a.Y, b.Y) })
+	}
+	objects := make([]object, len(order))
+	for i, o := range order {
+		objects[i] = object{o, m.images.sprite(m.source.PlaceObject(o, 0)), m.animated(o.GID)}
+	}
+	return objects
+}
+
+func (m *Map) drawObjects(l *tiled.Layer, v view, elapsed time.Duration) {
+	objects := m.objects[l]
+	for i := range objects {
+		o := &objects[i]
+		if o.animated {
+			o.sprite = m.images.sprite(m.source.PlaceObject(o.Object, elapsed))
+		}
+		m.drawSprite(&o.sprite, o.Object, v)
+	}
+}
+
+func (m *Map) drawSprite(s *sprite, o *tiled.Object, v view) {
+	if enclose(s.corners).overlaps(v.seen) {
+		m.batch.add(s, tiled.Point{}, float32(o.Opacity))
+	}
+}
+
+// drawImage draws an image layer as one sprite, however often it repeats.
+func (m *Map) drawImage(l *tiled.Layer, v view) {
+	img := m.images[l.Image.Path]
+	if img == nil {
+		return
+	}
+	size := boxOf(img.Bounds().Sub(img.Bounds().Min))
+	area, toSource := size, tiled.Transform{Right: tiled.Point{X: 1}, Down: tiled.Point{Y: 1}}
+	// Counting from the copy in view keeps the numbers small enough for the GPU.
+	if l.RepeatX {
+		area.left, area.right = v.seen.left, v.seen.right
+		toSource.Origin.X = -math.Floor(area.left/size.right) * size.right
+	}
+	if l.RepeatY {
+		area.top, area.bottom = v.seen.top, v.seen.bottom
+		toSource.Origin.Y = -math.Floor(area.top/size.bottom) * size.bottom
+	}
+	m.batch.add(&sprite{
+		texture: texture{img, l.Image.Transparent}, source: img.Bounds(), repeats: l.RepeatX || l.RepeatY,
+		corners: area.corners(), toSource: toSource,
+	}, tiled.Point{}, 1)
+}
