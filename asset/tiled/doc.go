@@ -22,12 +22,20 @@
 //   - Tiles: [Map.Tile] gives the path of the image, to pass to asset.Get, the
 //     rectangle in it, the collision shapes and the animation ([Tile.At]).
 //   - Objects: [Map.Object], [Map.ObjectByID] and [Map.AllObjects].
-//   - Positions, in every orientation: [Map.CellPosition] and [Map.TopLeft].
+//   - By class: [Map.ObjectsOfClass], [Map.TilesOfClass] and [Map.CellsOfClass].
+//   - Positions, in every orientation: [Map.CellPosition], [Map.TopLeft] and
+//     [Map.Outline].
 //   - Custom properties: [Properties].
+//
+// # Drawing
+//
+// Package ebitenscene/tilemap draws a map with Ebitengine. For another engine,
+// [Map.CellsIn] gives the cells in view in drawing order, and [Map.PlaceCell] and
+// [Map.PlaceObject] say where their pixels go.
 //
 // # Errors and limits
 //
 // A file that is broken, unsupported or past a limit fails to load, with an
 // error that names the file, the place in it and the cause. docs/maps.md lists the
-// formats and the limits.
+// formats and the limits. A file that is only stale loads, with [Map.Warnings].
 package tiled

@@ -29,22 +29,8 @@ func (m *Map) drawCells(l *tiled.Layer, v view, elapsed time.Duration) {
 		if s.gid != gid || s.animated && s.elapsed != elapsed {
 			*s = cellSprite{m.images.sprite(m.source.PlaceCell(image.Point{}, gid, elapsed)), gid, m.animated(gid), elapsed}
 		}
-		move := sub(m.source.CellPosition(cell.X, cell.Y), first)
-		if v.turned && m.source.Orientation != tiled.Orthogonal {
-			wider := overlapping(s.sprite, v)
-			m.batch.add(&wider, move, 1)
-		} else {
-			m.batch.add(&s.sprite, move, 1)
-		}
+		m.batch.add(&s.sprite, sub(m.source.CellPosition(cell.X, cell.Y), first), 1)
 	}
-}
-
-// overlapping returns s with a 32nd of a screen pixel more on each side. Tiles
-// that interlock share no corners, so snapping theirs could open a gap.
-func overlapping(s sprite, v view) sprite {
-	zoom := math.Hypot(v.toScreen.Right.X, v.toScreen.Right.Y)
-	s.corners = s.corners.grown(1 / (16 * zoom * float64(max(min(s.source.Dx(), s.source.Dy()), 1))))
-	return s
 }
 
 func (m *Map) animated(gid tiled.GID) bool {

@@ -18,7 +18,6 @@ const nudge = 1.0 / 128
 type view struct {
 	toScreen, toLayer tiled.Transform
 	seen              box     // in the layer's pixels
-	turned            bool    // its axes are not those of the screen
 	steps             float64 // to which a pixel is cut for the corners of tiles
 }
 
@@ -34,8 +33,8 @@ func newView(screen image.Rectangle, camera ebiten.GeoM, l *tiled.Layer, paralla
 		X: l.Offset.X + (1-l.Parallax.X)*(centre.X-parallaxOrigin.X),
 		Y: l.Offset.Y + (1-l.Parallax.Y)*(centre.Y-parallaxOrigin.Y),
 	}))
-	v := view{toScreen: at, toLayer: invert(at), turned: at.Right.Y != 0 || at.Down.X != 0, steps: 8}
-	if v.turned { // now snapping can change which pixels are covered
+	v := view{toScreen: at, toLayer: invert(at), steps: 8}
+	if at.Right.Y != 0 || at.Down.X != 0 { // once turned, snapping can change which pixels are covered
 		v.steps = 128
 	}
 	centres := boxOf(screen).inset(0.25) // of the screen's pixels, with room for error
@@ -74,15 +73,6 @@ func (b box) through(t tiled.Transform) quad {
 	q := b.corners()
 	for i := range q {
 		q[i] = t.Apply(q[i])
-	}
-	return q
-}
-
-// grown returns q enlarged about its centre by that share of its size.
-func (q quad) grown(share float64) quad {
-	centre := tiled.Point{X: (q[0].X + q[3].X) / 2, Y: (q[0].Y + q[3].Y) / 2}
-	for i, p := range q {
-		q[i] = tiled.Point{X: p.X + (p.X-centre.X)*share, Y: p.Y + (p.Y-centre.Y)*share}
 	}
 	return q
 }
