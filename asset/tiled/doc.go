@@ -27,6 +27,11 @@
 //     [Map.Outline].
 //   - Custom properties: [Properties].
 //
+// # Worlds
+//
+// After [RegisterWorlds], a .world file loads as a *[World]: where maps lie beside
+// each other. Package transition/stream brings them in as the player walks.
+//
 // # Drawing
 //
 // Package ebitenscene/tilemap draws a map with Ebitengine. For another engine,

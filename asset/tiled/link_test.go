@@ -265,7 +265,7 @@ func TestMapsLoadTogetherOnWorkersAndLeaveNothingBehind(t *testing.T) {
 	c := asset.New(extra.over(t), asset.Options{Workers: 4})
 	tiled.Register(c)
 	scope := c.NewScope("all")
-	batch := scope.Load("maps/*")
+	batch := scope.Load("maps/*.tm?")
 	for !batch.Finished() {
 		c.Update(time.Second)
 		runtime.Gosched()

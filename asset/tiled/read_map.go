@@ -8,6 +8,13 @@ import (
 )
 
 func (r *reader) tileMap(ctx context.Context, n *node) *mapDraft {
+	m := r.mapWithoutCells(n)
+	d := &mapDraft{Map: m, objects: r.objects, tileImages: r.tileImages}
+	r.decodeBlocks(ctx, &d.used)
+	return d
+}
+
+func (r *reader) mapWithoutCells(n *node) *Map {
 	r.require(n, "orientation", "width", "height", "tilewidth", "tileheight")
 	m := &Map{
 		Path:           r.path,
@@ -33,9 +40,7 @@ func (r *reader) tileMap(ctx context.Context, n *node) *mapDraft {
 		r.failf(n, "it has no layers")
 	}
 	numberLayers(m)
-	d := &mapDraft{Map: m, objects: r.objects, tileImages: r.tileImages}
-	r.decodeBlocks(ctx, &d.used)
-	return d
+	return m
 }
 
 // numberLayers gives IDs to layers saved before Tiled 1.2, as Tiled does.

@@ -17,6 +17,11 @@ func size(value any) int64 {
 		t.tileMap(v)
 	case *Tileset:
 		t.tileset(v)
+	case *World:
+		t.add(sizeOf[World](1), sizeOf[WorldMap](cap(v.Maps)))
+		for _, m := range v.Maps {
+			t.add(len(m.Path))
+		}
 	case *Template:
 		t.add(sizeOf[Template](1))
 		t.objects([]*Object{&v.Object, &v.own})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/image/bmp"
 
 	"github.com/segue/segue/asset/tiled"
 )
@@ -120,4 +121,12 @@ func TestASoundMapHasNoWarnings(t *testing.T) {
 			assert.Empty(t, s.Warnings())
 		}
 	})
+}
+
+func TestASheetMayBeABMP(t *testing.T) {
+	var sheet bytes.Buffer
+	require.NoError(t, bmp.Encode(&sheet, image.NewGray(image.Rect(0, 0, 16, 8))))
+	m := mustLoad(t, files{"maps/m.tmx": embedded(`<image source="s.bmp"/>`), "maps/s.bmp": sheet.String()}.over(t), "maps/m.tmx")
+	assert.Equal(t, 2, m.Tilesets[1].TileCount)
+	assert.Empty(t, m.Warnings())
 }
