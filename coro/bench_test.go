@@ -198,6 +198,58 @@ func BenchmarkAwaitChain(b *testing.B) {
 	compare(b, 1, chain(20_000), chain(2_000))
 }
 
+// BenchmarkAwaitNest compares the whole life of 20,000 tasks, each of which starts
+// the next and awaits it, to that of 2,000. It lasts two frames for each task.
+func BenchmarkAwaitNest(b *testing.B) {
+	nest := func(n int) func() {
+		return func() {
+			s, left := coro.New(coro.Options{}), n
+			var body coro.Func
+			body = func(co *coro.Co) error {
+				if left--; left == 0 {
+					return nil
+				}
+				return co.Await(s.Start("child", body))
+			}
+			for root := s.Start("root", body); !root.Finished(); {
+				check(b, s.Update(tick))
+			}
+			check(b, s.Close())
+		}
+	}
+	compare(b, 1, nest(20_000), nest(2_000))
+}
+
+// BenchmarkStopSome reports the longest frame while a host stops 100,000 sleeping
+// tasks in steps, against stopping them at once.
+func BenchmarkStopSome(b *testing.B) {
+	longestFrame := func(stop func(corolink.Scheduler[coro.Co, coro.Group], *coro.Group) bool) (longest time.Duration) {
+		s := coro.New(coro.Options{})
+		host, g := *seam.Of(s), s.NewGroup("scene")
+		for range 100_000 {
+			g.Start("task", sleeper)
+		}
+		check(b, s.Update(tick))
+		runtime.GC()
+		for done := false; !done; {
+			began := time.Now()
+			check(b, host.Begin(tick))
+			done = stop(host, g)
+			host.RunTasks()
+			host.End()
+			longest = max(longest, time.Since(began))
+		}
+		check(b, s.Close())
+		return longest
+	}
+	for b.Loop() {
+		inSteps := longestFrame(corolink.Scheduler[coro.Co, coro.Group].StopSome)
+		atOnce := longestFrame(func(_ corolink.Scheduler[coro.Co, coro.Group], g *coro.Group) bool { g.Stop(); return true })
+		b.ReportMetric(inSteps.Seconds()*1e3, "ms/frame")
+		b.ReportMetric(atOnce.Seconds()*1e3, "baseline-ms/frame")
+	}
+}
+
 // BenchmarkMemory reports the heap and stack that each of 100,000 live tasks takes.
 func BenchmarkMemory(b *testing.B) {
 	for name, start := range map[string]func(*coro.Scheduler){

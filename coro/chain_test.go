@@ -2,9 +2,11 @@ package coro_test
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -91,4 +93,64 @@ func TestACircleIsSeenAfterAJobHasLeftTheLine(t *testing.T) {
 	second.Stop()
 	r.finish(inner)
 	assert.ErrorContains(t, inner.Err(), "cannot finish before it")
+}
+
+// asked hides that it is a task, so Await has to ask it in every frame.
+type asked struct{ coro.Awaitable }
+
+func TestAwaitingATaskResumesExactlyWhenAskingWould(t *testing.T) {
+	play := func(r *rig, seed uint64, hide bool) string {
+		const n = 16
+		random := rand.New(rand.NewPCG(seed, 3))
+		tasks, rank := make([]*coro.Task, n), random.Perm(n)
+		groups, queue := []*coro.Group{r.NewGroup("a"), r.NewGroup("b")}, r.NewQueue("queue", coro.ByBudget)
+		for i := range tasks {
+			act := func() (done bool) {
+				r.note(fmt.Sprint(r.Frame(), ":", i))
+				switch other := tasks[random.IntN(n)]; random.IntN(12) {
+				case 0:
+					other.Stop()
+				case 1, 2:
+					if !other.Finished() {
+						other.Restart()
+					}
+				}
+				return random.IntN(3) == 0
+			}
+			body := does(func(co *coro.Co) {
+				for !act() {
+					switch other := random.IntN(n); {
+					case rank[other] >= rank[i]: // it might close a circle
+						[]func(){co.Yield, co.WaitEndOfFrame}[other%2]()
+					case hide:
+						_ = co.Await(asked{tasks[other]})
+					default:
+						_ = co.Await(tasks[other])
+					}
+				}
+			})
+			switch g := groups[i%2]; {
+			case i == 0:
+				tasks[i] = queue.Enqueue("job", body)
+			case i%5 == 0:
+				tasks[i] = g.StartStep("step", func(time.Duration) (bool, error) { return act(), nil })
+			default:
+				tasks[i] = g.Start("task", body)
+			}
+		}
+		for range 200 {
+			[]func(){groups[0].Pause, groups[0].Resume, groups[0].Resume}[random.IntN(3)]()
+			for range 3 {
+				if task := tasks[random.IntN(n)]; task.Finished() {
+					task.Restart()
+				}
+			}
+			r.frames(1)
+		}
+		return r.trace()
+	}
+	for seed := range uint64(60) {
+		opts := coro.Options{SameThread: seed%2 == 0}
+		require.Equal(t, play(newRig(t, opts), seed, true), play(newRig(t, opts), seed, false), "seed %d", seed)
+	}
 }

@@ -142,6 +142,7 @@ func (c *Co) Await(a Awaitable) error {
 		}
 		other.awaiters.Add(1)
 		defer func() {
+			c.run.parking.waiters.release(c.t.w)
 			if !heard {
 				c.run.chains.cuts++
 			}

@@ -3,14 +3,18 @@ package coro
 // parking keeps each suspended coroutine under what it waits for, and wakes those
 // whose time has come. It belongs to the game loop.
 type parking struct {
-	roster *roster
-	timers [3]timerHeap // indexed from waitFrames
-	phases [2]phase     // indexed from waitFixedUpdate
-	sliced bool         // some task may be waiting in Checkpoint
+	roster  *roster
+	timers  [3]timerHeap // indexed from waitFrames
+	phases  [2]phase     // indexed from waitFixedUpdate
+	waiters waiters
+	sliced  bool // some task may be waiting in Checkpoint
 }
 
 func newParking(r *roster) *parking {
-	return &parking{roster: r, phases: [...]phase{{wait: waitFixedUpdate}, {wait: waitEndOfFrame}}}
+	return &parking{
+		roster: r, waiters: waiters{first: map[*Task]*worker{}},
+		phases: [...]phase{{wait: waitFixedUpdate}, {wait: waitEndOfFrame}},
+	}
 }
 
 func (p *parking) timer(w wait) *timerHeap { return &p.timers[w-waitFrames] }
@@ -23,6 +27,7 @@ func (p *parking) park(t *Task) {
 		if !t.paused {
 			p.timer(t.wait).add(t.w)
 		}
+	case t.wait == waitAwait && p.waiters.add(t):
 	case polled(t.wait):
 		p.sliced = p.sliced || t.wait == waitCheckpoint
 		p.roster.wake(t)

@@ -1,5 +1,7 @@
 package coro
 
+import "math"
+
 // crowdSize is the number of ready tasks that the engine counts as many.
 const crowdSize = 256
 
@@ -9,14 +11,16 @@ type pass struct {
 	ready   readyList
 	serving []*Queue // this pass's copy of roster.queues
 	firing  *phase
+	turn    uint64 // the seq of the last released task that this pass has visited
 
 	// Bound once, so that handing them to the engine allocates nothing.
-	sweepOp, fireOp, trimOp func(*Task)
+	sweepOp, releasedOp, fireOp, trimOp func(*Task)
 }
 
 func newPass(run *runner) *pass {
 	p := &pass{run: run}
 	p.sweepOp = p.sweepFrom
+	p.releasedOp = func(t *Task) { run.resume(t); p.sweep() }
 	p.fireOp = func(*Task) { p.firing.fire(resumeTask) }
 	p.trimOp = func(*Task) { run.pool.trim() }
 	return p
@@ -37,7 +41,7 @@ func (p *pass) runTasks() {
 		p.ready.favour()
 		parking.sliced = p.ready.favoured != nil
 	}
-	run.watch.marked = false
+	run.watch.marked, p.turn = false, 0
 	p.sweep()
 	p.serveQueues()
 	for i := range parking.phases {
@@ -51,8 +55,11 @@ func (p *pass) runTasks() {
 // sweep visits the rest of the ready list. It starts on the caller's goroutine
 // and moves to the engine only when it meets a coroutine that is due.
 func (p *pass) sweep() {
-	r, run := &p.ready, p.run
-	for r.next < len(r.tasks) {
+	r, run, waiters := &p.ready, p.run, &p.run.parking.waiters
+	for {
+		if waiters.pending && p.visitReleased() || r.next == len(r.tasks) {
+			return
+		}
 		t := r.tasks[r.next]
 		switch {
 		case t.wait == waitYield && t.w != nil && !t.blocked() && t.span == nil && run.engine.entered:
@@ -60,9 +67,11 @@ func (p *pass) sweep() {
 			run.current, t.wait = t, waitNone
 			t.w.next()
 			run.current = nil
-			if t.wait != waitYield {
-				run.suspended(t)
+			if t.wait == waitYield {
+				r.stay(t)
+				continue
 			}
+			run.suspended(t)
 		case t.blocked() || !polled(t.wait):
 		case t.step != nil:
 			p.runSteps()
@@ -75,6 +84,34 @@ func (p *pass) sweep() {
 			return
 		}
 		r.keep(t)
+	}
+}
+
+// visitReleased runs the released waiters that come before the next of the ready
+// list. It reports whether it went to the engine, and finished the sweep there.
+func (p *pass) visitReleased() (swept bool) {
+	r, run := &p.ready, p.run
+	before := uint64(math.MaxUint64)
+	if r.next < len(r.tasks) {
+		before = r.tasks[r.next].seq
+	}
+	if r.next > 0 {
+		p.turn = max(p.turn, r.tasks[r.next-1].seq)
+	}
+	for {
+		t := run.parking.waiters.next(p.turn, before, run.roster.wake)
+		if t == nil {
+			return false
+		}
+		switch p.turn = t.seq; {
+		case !run.due(t): // what it awaits has been restarted
+			run.roster.wake(t)
+		case run.engine.entered:
+			run.resume(t)
+		default:
+			run.onEngine(p.releasedOp, t, false)
+			return true
+		}
 	}
 }
 
@@ -96,7 +133,7 @@ func (p *pass) admissible(t *Task) bool {
 // runSteps visits stackless tasks until the pass meets another kind, or one of
 // them panics. They share one defer, which would otherwise be most of their cost.
 func (p *pass) runSteps() {
-	r, run := &p.ready, p.run
+	r, run, waiters := &p.ready, p.run, &p.run.parking.waiters
 	defer func() {
 		t := run.current
 		if t == nil {
@@ -117,10 +154,14 @@ func (p *pass) runSteps() {
 		done, err := t.step(run.clock.delta)
 		if done = done || err != nil || t.stopping; done || t.span != nil {
 			p.stepped(t, done, returned(err))
+			r.keep(t)
 		} else {
 			run.current, t.wait = nil, waitYield
+			r.stay(t)
 		}
-		r.keep(t)
+		if waiters.pending {
+			return
+		}
 	}
 }
 
@@ -137,6 +178,7 @@ func (p *pass) stepped(t *Task, done bool, o outcome) {
 		p.run.finish(t, o)
 	}
 }
+
 func (p *pass) serveQueues() {
 	p.serving = p.run.roster.appendBusyQueues(p.serving[:0])
 	defer clear(p.serving)

@@ -58,10 +58,17 @@ func (r *readyList) compact() {
 	r.kept, r.next, r.favoured = 0, 0, nil
 }
 
+// stay is keep for a task that has yielded. If it has paused too, the next pass drops it.
+func (r *readyList) stay(t *Task) {
+	r.tasks[r.kept] = t
+	r.next++
+	r.kept++
+}
+
 // keep files t, which the pass has visited.
 func (r *readyList) keep(t *Task) {
 	r.next++
-	if t.listed = polled(t.wait) && !t.blocked(); t.listed {
+	if t.listed = polled(t.wait) && !t.blocked() && (t.wait != waitAwait || t.w.waiting.on == nil); t.listed {
 		r.tasks[r.kept] = t
 		r.kept++
 	}

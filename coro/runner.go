@@ -207,6 +207,9 @@ func (r *runner) finish(t *Task, o outcome) {
 		t.finished.Store(true)
 	}
 	r.roster.mu.Unlock()
+	if t.awaiters.Load() > 0 {
+		r.parking.waiters.releaseAll(t)
+	}
 	if failed && !awaited {
 		err := o.err
 		r.exiting = exitsIn(func() { r.log.failure(t.name, t.group.name, err) }) || r.exiting

@@ -192,7 +192,7 @@ func (s *Scheduler) shutdown() error {
 	}
 	defer s.run.busy.Store(false)
 	s.run.close()
-	s.pass.ready, s.parking.phases = readyList{}, [2]phase{}
+	s.pass.ready, s.parking.phases, s.parking.waiters = readyList{}, [2]phase{}, waiters{}
 	err := s.run.backgrounds.wait()
 	s.run.passOnGoexit()
 	return err

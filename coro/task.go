@@ -11,7 +11,7 @@ import (
 type Func func(co *Co) error
 
 // Awaitable is work that ends with an error or nil, such as a [Task], a batch of
-// assets or a scene change. [Co.Await] asks it once a frame.
+// assets or a scene change. [Co.Await] asks any but a task once a frame.
 type Awaitable interface {
 	Finished() bool
 	Err() error
@@ -26,7 +26,7 @@ type Task struct {
 	driven   bool // the host resumes it
 	stopping bool // it is to unwind, or is unwinding
 	again    bool // and then to start over
-	listed   bool // in pass.ready or roster.woken
+	listed   bool // in pass.ready, in roster.woken or among the released waiters
 	inPhase  [2]bool
 	step     func(time.Duration) (bool, error)
 	span     *span // nil unless observed

@@ -20,6 +20,7 @@ type worker struct {
 	heapIndex int
 	until     func() bool
 	awaited   Awaitable
+	waiting   waiterLinks
 	shortcut  shortcut
 	interrupt error
 	calls     []call // the nested calls in progress, outermost first
