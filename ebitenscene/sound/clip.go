@@ -43,7 +43,8 @@ func (c *Clip) Streamed() bool { return c.streamed }
 func (c *Clip) NewPlayer() (*audio.Player, error) { return c.newPlayer(false) }
 
 // NewLoop returns a paused player that repeats the clip. It can outlive a
-// visit: music that two scenes both list plays on through the change.
+// visit: music that two scenes both list plays on through the change. An
+// MP3 loops with a gap, since its encoder pads it; use Ogg.
 func (c *Clip) NewLoop() (*audio.Player, error) { return c.newPlayer(true) }
 
 func (c *Clip) newPlayer(loop bool) (*audio.Player, error) {

@@ -1,13 +1,17 @@
 // Package sound loads WAV, Ogg Vorbis and MP3 files for Ebitengine. It is apart
 // from ebitenscene so that a silent game does not link the audio driver.
 //
-// Call [Register] once, list the files among a scene's assets, and use [Play]
-// for effects and [Loop] for music:
+// For music, give each scene a "music" prop and call [NewJukebox]:
+//
+//	sound.NewJukebox(m, sound.JukeboxOptions{})
+//
+// For other sounds, call [Register] once, list the files among a scene's assets,
+// and use [Play] or [Loop]:
 //
 //	sound.Register(m.Assets(), audio.NewContext(48000))
 //
 //	func (l *Level) OnEnter(c *handlers.Context) error {
-//		_, err := sound.Loop(c.Visit, "music/town.ogg") // until the visit ends
+//		_, err := sound.Loop(c.Visit, "sounds/rain.ogg") // until the visit ends
 //		return err
 //	}
 //

@@ -45,3 +45,21 @@ func Example() {
 	// 1m0s streamed: true
 	// <nil> town <nil>
 }
+
+func ExampleNewJukebox() {
+	m, err := transition.New(transition.Config{
+		FS:     fstest.MapFS{"town.wav": {Data: tones.WAV(time.Second)}},
+		Scenes: []data.Scene{{Name: "town", Props: map[string]any{"music": "town.wav"}}},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	jukebox := sound.NewJukebox(m, sound.JukeboxOptions{Volume: 0.8})
+
+	ticket, err := m.Change("town")
+	for err == nil && !ticket.Finished() {
+		err = m.Update(time.Second / 60) // ebitenscene.Run does this
+	}
+	fmt.Println(err, jukebox.Track(), jukebox.Volume(), m.Close())
+	// Output: <nil> town.wav 0.8 <nil>
+}

@@ -1,0 +1,46 @@
+package sound
+
+import (
+	"slices"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/fspath"
+	"github.com/segue/segue/internal/soundfile"
+)
+
+// choice is the track that a stack of scenes asks for.
+type choice struct {
+	path       string // "" for silence
+	clip       *Clip  // as its scene holds it, or nil
+	underModal bool
+}
+
+func choose(live []*handlers.Visit, base string) (c choice) {
+	for _, v := range slices.Backward(live) {
+		path, named := soundfile.Track(v.Scene.Props)
+		if !named && v.Scene.Environment != "" {
+			env, _ := asset.Get[data.Environment](v.Assets, v.Scene.Environment) // a live scene has loaded it
+			path, named = soundfile.Track(env.Values)
+		}
+		if named {
+			c.path = path
+			if clean, err := fspath.Clean(path); err == nil && path != "" {
+				c.path = clean
+				c.clip, _ = asset.Get[*Clip](v.Assets, clean) // if not, the voice loads it and reports why
+			}
+			break
+		}
+		c.underModal = c.underModal || v.Scene.Modal && v.Scene.Name != base
+	}
+	return c
+}
+
+// trackFiles returns the file that props or environment values name as music, if any.
+func trackFiles(values map[string]any) []string {
+	if path, _ := soundfile.Track(values); path != "" {
+		return []string{path}
+	}
+	return nil
+}

@@ -1,0 +1,222 @@
+package sound
+
+import (
+	"bytes"
+	"errors"
+	"log/slog"
+	"math"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/coro"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/soundfile/tones"
+	"github.com/segue/segue/transition"
+)
+
+const frame = 50 * time.Millisecond
+
+// band is a game with a jukebox, in the town.
+type band struct {
+	*Jukebox
+	t     *testing.T
+	m     *transition.Manager
+	files fstest.MapFS
+	log   bytes.Buffer
+}
+
+func newBand(t *testing.T, opts JukeboxOptions) *band {
+	t.Helper()
+	music := func(path string) map[string]any { return map[string]any{"music": path} }
+	tone := &fstest.MapFile{Data: tones.WAV(10 * time.Millisecond)}
+	b := &band{t: t, files: fstest.MapFS{
+		"town.wav": tone, "cave.wav": tone, "battle.wav": tone, "notes.txt": {},
+		"cave.json": {Data: []byte(`{"values": {"music": "cave.wav"}}`)},
+	}}
+	var err error
+	b.m, err = transition.New(transition.Config{
+		FS: b.files, Fade: data.Fade{In: 2 * frame, Out: 2 * frame}, Logger: slog.New(slog.DiscardHandler),
+		Assets: asset.Options{Workers: asset.Inline}, Tasks: coro.Options{Now: func() time.Duration { return 0 }},
+		Scenes: []data.Scene{
+			{Name: "town", Props: music("town.wav"), With: []string{"hud"}},
+			{Name: "shop", Props: music("./town.wav")},
+			{Name: "cave", Environment: "cave.json"},
+			{Name: "lair", Environment: "cave.json", Props: music("battle.wav"), Type: "checked"},
+			{Name: "trap", Props: music("cave.wav"), Type: "broken"},
+			{Name: "void"},
+			{Name: "lost", Props: music("nowhere.wav")},
+			{Name: "odd", Props: music("notes.txt")},
+			{Name: "hud", Persistent: true},
+			{Name: "pause", Modal: true},
+			{Name: "hush", Props: music("")},
+			{Name: "echo", Environment: "cave.json"},
+			{Name: "battle", Modal: true, Props: music("battle.wav")},
+		},
+	})
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, b.m.Close()) })
+	require.NoError(t, b.m.Handlers().Register("broken", handlers.Funcs{Enter: func(c *handlers.Context) error {
+		c.WaitFrames(5)
+		return errors.New("broken")
+	}}))
+	require.NoError(t, b.m.Handlers().Register("checked", handlers.Funcs{Enter: func(c *handlers.Context) error {
+		_, byProp := asset.Get[*Clip](c.Assets, "battle.wav")
+		_, byEnvironment := asset.Get[*Clip](c.Assets, "cave.wav")
+		return errors.Join(byProp, byEnvironment)
+	}}))
+	opts.Logger = slog.New(slog.NewTextHandler(&b.log, nil))
+	b.Jukebox = NewJukebox(b.m, opts)
+	require.NoError(t, b.settle(b.m.Change("town")))
+	return b
+}
+
+func (b *band) play(frames int) {
+	for range frames {
+		require.NoError(b.t, b.m.Update(frame))
+	}
+}
+
+// settle plays until a request and its cross-fade are over.
+func (b *band) settle(ticket *transition.Ticket, err error) error {
+	require.NoError(b.t, err)
+	b.play(50)
+	require.True(b.t, ticket.Finished())
+	return ticket.Err()
+}
+
+func (b *band) heard() map[string]float64 {
+	volumes := map[string]float64{}
+	for _, v := range b.voices {
+		if v.player != nil {
+			volumes[v.path] += v.player.Volume()
+		}
+	}
+	return volumes
+}
+
+func TestTheTopSceneThatNamesMusicDecides(t *testing.T) {
+	type volumes = map[string]float64
+	for name, tt := range map[string]struct {
+		change, add string
+		want        volumes
+	}{
+		"a prop, under a HUD":              {want: volumes{"town.wav": 0.5}},
+		"an environment value":             {change: "cave", want: volumes{"cave.wav": 0.5}},
+		"the prop beats the environment":   {change: "lair", want: volumes{"battle.wav": 0.5}},
+		"an environment above a prop":      {add: "echo", want: volumes{"cave.wav": 0.5}},
+		"no scene names any":               {change: "void", want: volumes{}},
+		"an empty name is silence":         {add: "hush", want: volumes{}},
+		"a modal ducks it":                 {add: "pause", want: volumes{"town.wav": 0.125}},
+		"a modal's own track is unchanged": {add: "battle", want: volumes{"battle.wav": 0.5}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBand(t, JukeboxOptions{Volume: 0.5, Duck: 0.75})
+			if tt.change != "" {
+				require.NoError(t, b.settle(b.m.Change(tt.change)))
+			}
+			if tt.add != "" {
+				require.NoError(t, b.settle(b.m.Add(tt.add)))
+			}
+			assert.Equal(t, tt.want, b.heard())
+			if tt.add != "" {
+				require.NoError(t, b.settle(b.m.Remove(tt.add)))
+				assert.Equal(t, volumes{"town.wav": 0.5}, b.heard())
+			}
+		})
+	}
+}
+
+func TestTheMusicPlaysOnUndisturbed(t *testing.T) {
+	for scene, fails := range map[string]bool{"shop": false, "trap": true, "lost": true} {
+		t.Run(scene, func(t *testing.T) {
+			b := newBand(t, JukeboxOptions{})
+			player := b.voices[0].player
+			ticket, err := b.m.Change(scene)
+			require.NoError(t, err)
+			for range 40 {
+				b.play(1)
+				require.Equal(t, map[string]float64{"town.wav": 1}, b.heard())
+			}
+			assert.Equal(t, fails, ticket.Err() != nil)
+			assert.Same(t, player, b.voices[0].player)
+		})
+	}
+}
+
+func TestAnotherTrackCrossFadesAtConstantPowerInUnscaledTime(t *testing.T) {
+	b := newBand(t, JukeboxOptions{})
+	b.m.Tasks().SetTimeScale(0)
+	_, err := b.m.Change("cave")
+	require.NoError(t, err)
+	both := 0
+	for range 40 {
+		b.play(1)
+		if heard := b.heard(); len(heard) == 2 {
+			both++
+			assert.InDelta(t, 1, math.Hypot(heard["town.wav"], heard["cave.wav"]), 0.05)
+		}
+	}
+	assert.InDelta(t, defaultCrossfade/frame, both, 2)
+	assert.Equal(t, "cave.wav", b.Track())
+	for _, info := range b.m.Assets().Resident() {
+		assert.NotEqual(t, "town.wav", info.Path)
+	}
+}
+
+func TestATrackThatIsFadingOutComesBackWithoutStartingOver(t *testing.T) {
+	b := newBand(t, JukeboxOptions{})
+	player := b.voices[0].player
+	_, err := b.m.Add("battle")
+	require.NoError(t, err)
+	b.play(8)
+	require.Less(t, player.Volume(), 1.0)
+	require.NoError(t, b.settle(b.m.Remove("battle")))
+	require.Len(t, b.voices, 1)
+	assert.Same(t, player, b.voices[0].player)
+}
+
+func TestNoCrossfadeIsACut(t *testing.T) {
+	b := newBand(t, JukeboxOptions{Crossfade: -1})
+	_, err := b.m.Add("battle")
+	require.NoError(t, err)
+	b.play(3)
+	assert.Equal(t, map[string]float64{"battle.wav": 1}, b.heard())
+}
+
+func TestTheVolumeIsClamped(t *testing.T) {
+	b := newBand(t, JukeboxOptions{Volume: -1})
+	assert.Zero(t, b.Volume())
+	for _, tt := range [][2]float64{{0.25, 0.25}, {7, 1}, {math.NaN(), 0}} {
+		b.SetVolume(tt[0])
+		b.play(1)
+		assert.Equal(t, tt[1], b.heard()["town.wav"])
+	}
+}
+
+func TestAFileThatIsNoSoundIsLoggedOnce(t *testing.T) {
+	b := newBand(t, JukeboxOptions{})
+	require.NoError(t, b.settle(b.m.Change("odd")))
+	assert.Empty(t, b.voices)
+	assert.Equal(t, 1, strings.Count(b.log.String(), "cannot play"), b.log.String())
+}
+
+func TestTheJukeboxEndsWithTheManager(t *testing.T) {
+	b := newBand(t, JukeboxOptions{})
+	player := b.voices[0].player
+	require.True(t, player.IsPlaying())
+	require.NoError(t, b.m.Close())
+	assert.False(t, player.IsPlaying())
+	assert.Empty(t, b.Track())
+}
+
+func TestASteadyFrameOfMusicAllocatesNothing(t *testing.T) {
+	b := newBand(t, JukeboxOptions{})
+	assert.Zero(t, testing.AllocsPerRun(100, func() { _ = b.m.Update(frame) }))
+}
