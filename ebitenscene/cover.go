@@ -2,25 +2,24 @@ package ebitenscene
 
 import (
 	"cmp"
+	"image"
 	"log/slog"
 	"maps"
-	"math"
 	"slices"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/segue/segue/asset"
 	"github.com/segue/segue/internal/suggest"
 	"github.com/segue/segue/transition"
 )
 
-// The built-in values of data.Fade.Style. An empty or unknown style is a fade;
-// an unknown one is also logged.
+// The built-in values of data.Fade.Style for a cover. An empty or unknown style
+// is a fade; an unknown one is also logged.
 const (
 	StyleFade = "fade" // the cover grows opaque everywhere at once
 	StyleWipe = "wipe" // it sweeps in from the left, and out to the right
-	StyleIris = "iris" // a circle closes on the middle of the screen, and opens again
+	StyleIris = "iris" // a circle closes on the [View.Focus] or the middle, and opens again
 )
 
 // Style draws a cover that is partly up: some of picture, the loading screen,
@@ -34,17 +33,18 @@ type cover struct {
 	masks   map[string]mask
 	loading loading
 	picture layer
+	scenes  *scenes
 	paint   *painter
 	log     *slog.Logger
-	lifting bool // since it last rose from nothing
+	lifting bool // it has been full since it last rose from nothing
 }
 
 // mask is a built-in style. It adds the covered part of the screen to the
 // painter, in the given colour.
-type mask func(screen box, amount float32, solid tint)
+type mask func(screen image.Rectangle, amount float32, solid tint)
 
-func newCover(opts Options, kept *asset.Scope, paint *painter, log *slog.Logger) *cover {
-	c := &cover{custom: maps.Clone(opts.Styles), loading: newLoading(opts.Loading, kept, paint, log), paint: paint, log: log}
+func newCover(opts Options, scenes *scenes, paint *painter, log *slog.Logger) *cover {
+	c := &cover{custom: maps.Clone(opts.Styles), loading: newLoading(opts.Loading, scenes.manager.Kept, paint, log), scenes: scenes, paint: paint, log: log}
 	c.masks = map[string]mask{StyleFade: c.fade, StyleWipe: c.wipe, StyleIris: c.iris}
 	return c
 }
@@ -52,7 +52,7 @@ func newCover(opts Options, kept *asset.Scope, paint *painter, log *slog.Logger)
 func (c *cover) update(s transition.Status, dt time.Duration) {
 	c.lifting = s.Cover >= 1 || c.lifting && s.Cover > 0
 	c.loading.update(s, dt)
-	if s.Style != "" && c.custom[s.Style] == nil && c.masks[s.Style] == nil {
+	if s.Cover > 0 && s.Style != "" && c.custom[s.Style] == nil && c.masks[s.Style] == nil {
 		known := slices.AppendSeq([]string{StyleFade, StyleWipe, StyleIris}, maps.Keys(c.custom))
 		c.log.Warn("segue: unknown cover style, drawn as a fade"+suggest.Hint(s.Style, slices.Values(known)), "style", s.Style)
 		c.masks[s.Style] = c.masks[StyleFade]
@@ -65,7 +65,7 @@ func (c *cover) draw(screen *ebiten.Image, s transition.Status) {
 	if shape == nil {
 		shape = c.masks[StyleFade]
 	}
-	switch b := boxOf(screen.Bounds()); {
+	switch b := screen.Bounds(); {
 	case s.Cover <= 0:
 	case s.Cover >= 1:
 		c.loading.draw(screen, s)
@@ -77,7 +77,7 @@ func (c *cover) draw(screen *ebiten.Image, s transition.Status) {
 	default:
 		picture := c.drawPicture(screen, s)
 		shape(b, float32(s.Cover), white())
-		c.paint.reveal(screen, picture)
+		c.paint.reveal(screen, picture, ebiten.BlendSourceOver)
 	}
 }
 
@@ -87,34 +87,16 @@ func (c *cover) drawPicture(screen *ebiten.Image, s transition.Status) *ebiten.I
 	return picture
 }
 
-func (c *cover) fade(b box, amount float32, solid tint) {
-	c.paint.gradient(b, solid.faded(amount), solid.faded(amount))
+func (c *cover) fade(screen image.Rectangle, amount float32, solid tint) {
+	c.paint.gradient(boxOf(screen), solid.faded(amount), solid.faded(amount))
 }
 
-func (c *cover) wipe(b box, amount float32, solid tint) {
-	soft, slant := b.w/24, b.w/12
-	reach := (b.w + soft + slant) * amount
-	// The cover hangs from one side of the screen. One that never became full
-	// backs out the way it came, or it would jump across.
-	side, direction, top, bottom := b.x, float32(1), reach, reach-slant
-	if c.lifting {
-		side, direction, top, bottom = b.x+b.w, -1, bottom, top
-	}
-	column := func(top, bottom float32, t tint) {
-		c.paint.point(side+direction*top, b.y, t)
-		c.paint.point(side+direction*bottom, b.y+b.h, t)
-	}
-	column(-soft-slant, -soft-slant, solid)
-	column(top-soft, bottom-soft, solid)
-	column(top, bottom, tint{})
-	c.paint.join(3)
+// wipe leaves to the right. A cover that never became full backs out the way it
+// came, or it would jump across.
+func (c *cover) wipe(screen image.Rectangle, amount float32, solid tint) {
+	c.paint.wipe(boxOf(screen), amount, solid, c.lifting)
 }
 
-func (c *cover) iris(b box, amount float32, solid tint) {
-	corner := float32(math.Hypot(float64(b.w), float64(b.h))) / 2
-	soft := max(1, corner/48)
-	edge := (corner + soft) * (1 - amount)
-	x, y := b.x+b.w/2, b.y+b.h/2
-	c.paint.ring(x, y, max(0, edge-soft), edge, solid.faded(1-min(1, edge/soft)), solid)
-	c.paint.ring(x, y, edge, corner+2*soft, solid, solid)
+func (c *cover) iris(screen image.Rectangle, amount float32, solid tint) {
+	c.paint.iris(boxOf(screen), amount, solid, c.scenes.focus(screen))
 }

@@ -18,6 +18,12 @@
 // So a HUD and a pause menu keep their colours in a dark cave. A world that
 // scrolls tells the lightmaps where it is by being a [Viewer].
 //
+// # Blends
+//
+// A fade that sets data.Fade.Blend has no loading screen: the last frame of the
+// scenes that leave gives way to the new ones, in the fade's style. [Blend],
+// [MaskBlend] and [ShaderBlend] add styles.
+//
 // # Assets
 //
 // Images load as *ebiten.Image, fonts as *text.GoTextFaceSource and Kage files

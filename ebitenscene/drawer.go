@@ -16,7 +16,8 @@ import (
 // OnView with another signature ends the game with an error.
 type Drawer interface {
 	// OnDraw runs on the game loop for each live scene, bottom to top, also
-	// while the scene is paused or leaving, and not while the cover hides it.
+	// while the scene is paused or leaving, and not while the cover hides it. A blend
+	// calls it with another image than the screen, once also during Update.
 	// What it draws is lit by the environment, unless the scene is an additive
 	// one that is Persistent or Modal.
 	OnDraw(v *handlers.Visit, screen *ebiten.Image)
@@ -33,7 +34,8 @@ type OverlayDrawer interface {
 // lowest live scene that is one; with none, they are stretched over the screen.
 // A Viewer is always part of the lit world, even if it is Persistent or Modal.
 type Viewer interface {
-	// OnView runs on the game loop, after the world has been drawn.
+	// OnView runs on the game loop, after the world has been drawn, in the
+	// frames that have lightmaps or an iris, and when a blend takes its picture.
 	OnView(v *handlers.Visit) View
 }
 
@@ -45,6 +47,10 @@ type View struct {
 	World image.Rectangle
 	// Camera takes world coordinates to the screen.
 	Camera ebiten.GeoM
+	// Focus is the point of the world that an iris closes and opens on, such as
+	// the player, if HasFocus is set. The lowest scene that has one decides.
+	Focus    image.Point
+	HasFocus bool
 }
 
 // Funcs is a handler made of functions, any of which may be nil.

@@ -82,6 +82,10 @@ func covers() []play {
 			}},
 			{resize: image.Pt(300, 500), check: shows(nightAccent, 40)},
 		}},
+		{name: "a blend survives a resize", moves: []move{
+			{step: "blend:slide-left", spots: []spot{{0.45, 0.2, red}, {0.55, 0.2, black}, {0.55, 1, rgb(0x804000)}}},
+			{resize: image.Pt(900, 300), spots: []spot{{0, 0, red}, {0.45, 1, red}, {0.55, 0.2, black}, {1, 1, rgb(0x804000)}}},
+		}},
 		{name: "a themed loading screen with a kept font", flags: []string{"-loading=themed"}, moves: []move{
 			{step: "go:slow", spots: []spot{{0, 0, rgb(0xf4ecd8)}, {0.01, 0.5, rgb(0xf4ecd8)}}, check: func(s e2e.Screen) bool {
 				for y := 0.4; y < 0.6; y += 0.002 { // the long line has shrunk to leave a margin
@@ -170,8 +174,19 @@ func endings() []play {
 
 func onlyOnDesktop() []play {
 	nothing := []string{"allocated: [main.reportAllocations]"}
+	blends := []move{goTo("cave")}
+	for _, style := range []string{"crossfade", "slide-up", "dissolve", "wipe", "iris", "mask", "shader"} {
+		blends = append(blends, move{step: "blend:" + style}, move{step: "allocations", lines: nothing})
+	}
 	return []play{
 		{name: "closing the window exits the scene", exit: code(0), moves: []move{{close: true, lines: []string{exited, "returned nil"}}}},
+		{name: "the window closes at a TPS of 0", exit: code(0), moves: []move{
+			{step: "stop-ticks", spots: all(red)}, {close: true, lines: []string{exited, "returned nil"}},
+		}},
+		{name: "the window of a game's own loop closes at a TPS of 0", flags: []string{"-own-loop"}, exit: code(0), moves: []move{
+			{step: "stop-ticks", spots: all(red)}, {close: true, lines: []string{"returned nil"}},
+		}},
+		{name: "frames of a blend allocate nothing", flags: []string{"-width=160", "-height=120"}, moves: blends},
 		{name: "closing the window in a load", exit: code(0), moves: []move{
 			{step: "go:slow", spots: []spot{{0, 0, night}}},
 			{close: true, lines: []string{"the manager is closed", "returned nil"}},

@@ -11,8 +11,6 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/segue/segue/events"
-	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/transition"
 )
@@ -23,12 +21,10 @@ type Game struct {
 	manager *transition.Manager
 	opts    Options
 
-	clock    clock
-	lighting lighting
-	cover    *cover
-
-	live  []*handlers.Visit // as last checked
-	ended bool
+	clock   clock
+	display *display
+	button  closeButton
+	ended   bool
 }
 
 // NewGame registers this package's loaders with m and takes over the window's
@@ -40,20 +36,12 @@ func NewGame(m *transition.Manager, opts Options) *Game {
 	}
 	ebiten.SetWindowClosingHandled(true)
 
-	log, paint := cmp.Or(opts.Logger, slog.Default()), new(painter)
+	log := cmp.Or(opts.Logger, slog.Default())
 	// With SingleThread the engine calls the driver from whichever thread asks it to.
 	if opts.Engine.SingleThread && runtime.GOOS != "js" && !(*seam.Of(m.Tasks())).UseSameThread() {
 		log.Warn("segue: the manager ran before NewGame, so its hooks and tasks are not on the engine's thread; set Config.Tasks.SameThread")
 	}
-	g := &Game{
-		manager:  m,
-		opts:     opts,
-		lighting: lighting{log: log, paint: paint},
-		cover:    newCover(opts, m.Kept(), paint, log),
-	}
-	g.lighting.change(m.Environment())
-	events.Subscribe(m.Events(), func(e events.EnvironmentChanged) { g.lighting.change(e.Environment) })
-	return g
+	return &Game{manager: m, opts: opts, display: newDisplay(m, opts, log), button: closeButton{own: opts.OwnClosing}}
 }
 
 // Update runs one tick of the manager. When the game is over it closes the
@@ -77,74 +65,36 @@ func (g *Game) tick() error {
 	if g.opts.Width < 0 || g.opts.Height < 0 {
 		return fmt.Errorf("segue: the screen cannot be %d by %d; use 0 to follow the window", g.opts.Width, g.opts.Height)
 	}
-	if ebiten.IsWindowBeingClosed() && !g.opts.OwnClosing {
+	if g.button.pressed() {
 		return ebiten.Termination
 	}
-	dt := g.clock.tick()
-	if err := g.manager.Update(dt); err != nil {
+	if g.button.endPoll() {
+		return nil
+	}
+	dt := g.clock.tick(ebiten.TPS(), time.Now())
+	err := g.manager.Update(dt)
+	if seam.Of(g.manager).Watching.Load() {
+		err = withoutNoScene(err) // the next good save brings the scene in
+	}
+	if err != nil {
 		return err
 	}
-	if live := g.manager.Live(); !slices.Equal(live, g.live) {
-		clear(g.live)
-		g.live = append(g.live[:0], live...)
-		g.lighting.stale = true
-		for _, v := range live {
-			if err := checkMethods(v); err != nil {
-				return err
-			}
-		}
-	}
-	status := g.status()
-	g.lighting.update(g.live, status.Busy)
-	g.cover.update(status, dt)
-	return nil
+	return g.display.update(dt)
 }
 
-// status is the manager's, except that the game starts under a full cover:
-// there is nothing for it to rise over.
-func (g *Game) status() transition.Status {
-	s := g.manager.Status()
-	if s.Busy && len(g.live) == 0 {
-		s.Cover = 1
-	}
-	return s
-}
-
-// Draw draws the scenes, their environment and the cover, and ends the
+// Draw draws the scenes, their environment, a blend and the cover, and ends the
 // manager's frame.
 func (g *Game) Draw(screen *ebiten.Image) {
 	if g.ended {
 		return
 	}
-	status := g.status()
-	if status.Cover < 1 {
-		g.drawScenes(screen)
+	var notice string
+	if text := seam.Of(g.manager).Notice.Load(); text != nil {
+		notice = *text
 	}
-	g.cover.draw(screen, status)
+	g.display.draw(screen, notice)
 	g.manager.EndFrame()
-}
-
-func (g *Game) drawScenes(screen *ebiten.Image) {
-	live, base := g.manager.Live(), g.manager.Current()
-	if g.lighting.visible() && !ebiten.IsScreenClearedEveryFrame() {
-		screen.Clear() // or the last frame would be lit again
-	}
-	// A quit button in an OnDraw may close the manager, which ends every visit.
-	open := func() bool { return len(g.manager.Live()) > 0 }
-	for _, v := range live {
-		if d, ok := v.Handler.(Drawer); ok && inWorld(v, base) && open() {
-			d.OnDraw(v, screen)
-		}
-	}
-	g.lighting.draw(screen, g.manager.Live())
-	for _, v := range live {
-		if d, ok := v.Handler.(Drawer); ok && !inWorld(v, base) && open() {
-			d.OnDraw(v, screen)
-		}
-		if d, ok := v.Handler.(OverlayDrawer); ok && open() {
-			d.OnDrawOverlay(v, screen)
-		}
-	}
+	g.button.keepWorking()
 }
 
 // Layout returns the screen's size for a window of the given size; see
@@ -186,18 +136,13 @@ func withoutQuit(err error) error {
 	return errors.Join(faults...)
 }
 
-// clock measures ticks: fixed ones, or real time with ebiten.SyncWithFPS.
-type clock struct{ last time.Time }
-
-func (c *clock) tick() time.Duration {
-	if tps := ebiten.TPS(); tps > 0 {
-		c.last = time.Time{}
-		// Rounded up, or a wait of one second would last a tick too long.
-		return (time.Second-1)/time.Duration(tps) + 1
+// withoutNoScene returns the errors of an update, less the failure that left no scene.
+func withoutNoScene(err error) error {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return err
 	}
-	last := c.last
-	if c.last = time.Now(); last.IsZero() {
-		return 0
-	}
-	return c.last.Sub(last)
+	return errors.Join(slices.DeleteFunc(slices.Clone(joined.Unwrap()), func(part error) bool {
+		return errors.Is(part, transition.ErrNoScene)
+	})...)
 }

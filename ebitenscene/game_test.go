@@ -22,6 +22,7 @@ import (
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/ebitenscene"
 	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/transition"
 )
 
@@ -336,4 +337,22 @@ func TestTheKeptFontIsAwaitedInAnyKindOfRequest(t *testing.T) {
 	require.NoError(t, r.play(50))
 	require.True(t, ticket.Finished())
 	assert.Empty(t, log.String())
+}
+
+func TestUnderAWatcherAFailureThatLeavesNoSceneDoesNotEndTheGame(t *testing.T) {
+	broken := errors.New("broken")
+	r := newRig(t, transition.Config{FS: fstest.MapFS{}, Scenes: []data.Scene{{Name: "a", Map: "nowhere.tmx"}, {Name: "b"}}},
+		ebitenscene.Options{}, handlers.Funcs{Update: func(*handlers.Visit, time.Duration) error { return broken }})
+	seam.Of(r.m).Watching.Store(true)
+	require.NoError(t, r.play(10))
+	require.Empty(t, r.m.Live())
+	_, err := r.m.Change("b")
+	require.NoError(t, err)
+	assert.ErrorIs(t, r.play(10), broken)
+}
+
+func TestAFileBlendOutsideAGameDoesNotPanic(t *testing.T) {
+	assert.NotPanics(t, func() {
+		ebitenscene.MaskBlend("mask.png")(ebiten.NewImage(2, 2), ebiten.NewImage(2, 2), ebiten.NewImage(2, 2), 0.5)
+	})
 }

@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
-	"image/draw"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -15,21 +13,27 @@ import (
 	"github.com/segue/segue/ebitenscene/internal/pace"
 )
 
-// maxAtlasPixels is the largest image that shares Ebitengine's atlas. Larger
-// ones gain little from batching, and make the atlas grow, which copies all of
-// it in one frame.
-const maxAtlasPixels = 256 * 256
-
-// ImageLoader returns the loader of *ebiten.Image, to register for more formats
-// that package image knows, such as ".webp". It decodes and converts on a
-// worker, uploads on the game loop, and deallocates on release. An image of more
-// than 256×256 pixels is unmanaged: it has a texture of its own. ImageLoader is safe
-// from any goroutine.
+// ImageLoader returns a loader of *ebiten.Image whose Finish uploads the whole
+// image and returns it, for a loader of your own to wrap. It decodes and converts
+// on a worker, and deallocates on release. An image of more than 256×256 pixels
+// is unmanaged: it has a texture of its own. So are smaller ones once the loader
+// has used its share of the atlas. ImageLoader is safe from any goroutine.
 func ImageLoader() asset.Loader {
+	return imageLoader(func(u *upload) any { return u.all() })
+}
+
+func imageLoader(finish func(*upload) any) asset.Loader {
+	textures := newTextures()
 	return asset.Loader{
-		Decode:  decodeImage,
-		Finish:  uploadImage,
-		Dispose: func(value any) { value.(*ebiten.Image).Deallocate() },
+		Decode: decodeImage,
+		Finish: func(decoded any, _ *asset.Scope) (any, error) {
+			u, err := newUpload(textures, packRows(decoded.(*image.RGBA)))
+			if err != nil {
+				return nil, err
+			}
+			return finish(u), nil
+		},
+		Dispose: func(value any) { textures.free(value.(*ebiten.Image)) },
 		Size: func(value any) int64 {
 			size := value.(*ebiten.Image).Bounds().Size()
 			return 4 * int64(size.X) * int64(size.Y)
@@ -59,35 +63,4 @@ func decodePaced(pacer *pace.Pacer, f asset.File) (image.Image, error) {
 	}
 	img, _, err := image.Decode(pacer.Reader(bytes.NewReader(f.Data)))
 	return img, err
-}
-
-func premultiply(pacer *pace.Pacer, img image.Image) (*image.RGBA, error) {
-	var rgba *image.RGBA
-	switch img := img.(type) {
-	case *image.RGBA:
-		return img, nil
-	case *image.NRGBA: // in place: the layout is the same, and each pixel is read before it is written
-		rgba = &image.RGBA{Pix: img.Pix, Stride: img.Stride, Rect: img.Rect}
-	default:
-		rgba = image.NewRGBA(img.Bounds())
-	}
-	const rows = 16
-	for band := rgba.Rect; !band.Empty(); band.Min.Y += rows {
-		if err := pacer.Pause(); err != nil {
-			return nil, err
-		}
-		draw.Draw(rgba, image.Rect(band.Min.X, band.Min.Y, band.Max.X, band.Min.Y+rows), img, band.Min, draw.Src)
-	}
-	return rgba, nil
-}
-
-func uploadImage(decoded any, _ *asset.Scope) (any, error) {
-	pixels := decoded.(*image.RGBA)
-	size := pixels.Rect.Size()
-	if limit := ebiten.MaxImageSize(); limit > 0 && max(size.X, size.Y) > limit {
-		return nil, fmt.Errorf("%w: the image is %d by %d pixels, and this GPU takes %d a side",
-			asset.ErrTooLarge, size.X, size.Y, limit)
-	}
-	return ebiten.NewImageFromImageWithOptions(pixels,
-		&ebiten.NewImageFromImageOptions{Unmanaged: size.X*size.Y > maxAtlasPixels}), nil
 }

@@ -3,48 +3,39 @@ package ebitenscene
 import (
 	"bytes"
 	"image"
-	"log/slog"
 	"math"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/text/v2"
 	"golang.org/x/image/font/gofont/gomedium"
-
-	"github.com/segue/segue/asset"
-	"github.com/segue/segue/data"
-	"github.com/segue/segue/transition"
 )
 
 const lineSpacing = 1.4
 
-// label is the loading screen's text, drawn anew only when it changes.
+// label is a text, drawn anew only when it changes.
 type label struct {
-	font string
-	kept *asset.Scope
-	log  *slog.Logger
-
-	source *text.GoTextFaceSource
-	shown  labelKey
-	layer  layer
+	shown   labelKey
+	layer   layer
+	builtIn *text.GoTextFaceSource
 }
 
 type labelKey struct {
 	text                string
+	font                *text.GoTextFaceSource
 	size, width, height float32
 }
 
 // render returns the text in white, no larger than width by height, or nil if
-// there is nothing to show.
-func (l *label) render(s string, size, width, height float32, status transition.Status) *ebiten.Image {
-	if s == "" || !l.findFont(status) {
+// there is no text or no font.
+func (l *label) render(s string, font *text.GoTextFaceSource, size, width, height float32) *ebiten.Image {
+	if s == "" || font == nil {
 		return nil
 	}
-	if want := (labelKey{s, size, width, height}); want != l.shown {
+	if want := (labelKey{s, font, size, width, height}); want != l.shown {
 		l.shown = want
-		face, w, h := l.fit(want)
+		face, w, h := want.fit()
 		margin := math.Ceil(face.Size / 4) // for glyphs that overhang
-		img := l.layer.fit(image.Rect(0, 0, int(min(w, float64(width))+2*margin)+1, int(min(h, float64(height)))+2))
-		img.Clear()
+		img := l.layer.blank(image.Rect(0, 0, int(min(w, float64(width))+2*margin)+1, int(min(h, float64(height)))+2))
 		op := &text.DrawOptions{}
 		op.LineSpacing, op.PrimaryAlign = lineSpacing*face.Size, text.AlignCenter
 		op.GeoM.Translate(float64(img.Bounds().Dx()/2), 0)
@@ -55,11 +46,11 @@ func (l *label) render(s string, size, width, height float32, status transition.
 
 // fit returns the largest face in which the text fits, and the text's size. It
 // tries whole sizes only: in between, widths do not scale in proportion.
-func (l *label) fit(want labelKey) (face *text.GoTextFace, w, h float64) {
-	face = &text.GoTextFace{Source: l.source, Size: float64(round(want.size))}
+func (k labelKey) fit() (face *text.GoTextFace, w, h float64) {
+	face = &text.GoTextFace{Source: k.font, Size: float64(round(k.size))}
 	for {
-		w, h = text.Measure(want.text, face, lineSpacing*face.Size)
-		room := min(float64(want.width)/max(1, w), float64(want.height)/max(1, h))
+		w, h = text.Measure(k.text, face, lineSpacing*face.Size)
+		room := min(float64(k.width)/max(1, w), float64(k.height)/max(1, h))
 		if room >= 1 || face.Size <= 1 {
 			return face, w, h
 		}
@@ -67,21 +58,9 @@ func (l *label) fit(want labelKey) (face *text.GoTextFace, w, h float64) {
 	}
 }
 
-// findFont reports whether the font is ready.
-func (l *label) findFont(status transition.Status) bool {
-	if l.source != nil {
-		return true
+func (l *label) defaultFont() *text.GoTextFaceSource {
+	if l.builtIn == nil {
+		l.builtIn, _ = text.NewGoTextFaceSource(bytes.NewReader(gomedium.TTF)) // it is a good font file
 	}
-	var err error
-	if l.font != "" {
-		if l.source, err = asset.Get[*text.GoTextFaceSource](l.kept, l.font); err == nil {
-			return true
-		}
-		if status.Stage <= data.FadeIn || status.Kind == data.Add && status.Stage == data.Preload {
-			return false // Config.Keep may still be loading
-		}
-		l.log.Warn("segue: the loading screen uses its default font; is yours in Config.Keep?", "err", err)
-	}
-	l.source, err = text.NewGoTextFaceSource(bytes.NewReader(gomedium.TTF))
-	return err == nil
+	return l.builtIn
 }

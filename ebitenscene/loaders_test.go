@@ -126,16 +126,39 @@ func TestImagesArePremultipliedOnTheWorker(t *testing.T) {
 }
 
 // Ebitengine does not tell where an image lives, so this looks inside it.
-func TestOnlyLargeImagesAreKeptOutOfTheAtlas(t *testing.T) {
+func onAtlas(img any) bool {
 	kind := func(img any) int64 {
 		return reflect.ValueOf(img).Elem().FieldByName("image").Elem().FieldByName("imageType").Int()
 	}
-	unmanaged := kind(ebiten.NewImageWithOptions(image.Rect(0, 0, 1, 1), &ebiten.NewImageOptions{Unmanaged: true}))
-	for size, want := range map[image.Point]bool{{16, 16}: false, {256, 256}: false, {1024, 16}: false, {257, 256}: true} {
+	return kind(img) == kind(ebiten.NewImage(1, 1))
+}
+
+func TestOnlySmallImagesShareTheAtlas(t *testing.T) {
+	for size, want := range map[image.Point]bool{{16, 16}: true, {256, 256}: true, {1024, 16}: true, {257, 256}: false, {4096, 1}: false} {
 		img, err := load(t, "a.png", noise(t, image.NewGray(image.Rectangle{Max: size}), png.Encode))
 		require.NoError(t, err)
-		assert.Equal(t, want, kind(img) == unmanaged, size)
+		assert.Equal(t, want, onAtlas(img), size)
 	}
+}
+
+func TestTheAtlasIsRationedAndFreedRoomIsUsedAgain(t *testing.T) {
+	loader := ebitenscene.ImageLoader()
+	upload := func(side int) any {
+		img, err := loader.Finish(image.NewRGBA(image.Rect(0, 0, side, side)), nil)
+		require.NoError(t, err)
+		require.IsType(t, &ebiten.Image{}, img)
+		return img
+	}
+	var shared []any
+	for range 20 {
+		if img := upload(256); onAtlas(img) {
+			shared = append(shared, img)
+		}
+	}
+	require.Len(t, shared, 15)
+	loader.Dispose(shared[0])
+	assert.True(t, onAtlas(upload(256)))
+	assert.True(t, onAtlas(upload(64)) && onAtlas(upload(64)), "tiny images have room of their own")
 }
 
 func TestAnUnwantedImageStopsDecoding(t *testing.T) {

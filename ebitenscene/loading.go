@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/text/v2"
 
 	"github.com/segue/segue/asset"
+	"github.com/segue/segue/data"
 	"github.com/segue/segue/transition"
 )
 
@@ -51,22 +53,26 @@ type loading struct {
 	LoadingScreen
 	background, accent, textColor tint
 
-	paint *painter
-	label label
+	paint       *painter
+	label       label
+	kept        func() *asset.Scope
+	log         *slog.Logger
+	fontMissing bool // and that has been logged
 
 	held     time.Duration // at full cover
 	age      time.Duration // since the cover began to rise
 	progress float32       // as shown
 }
 
-func newLoading(screen LoadingScreen, kept *asset.Scope, paint *painter, log *slog.Logger) loading {
+func newLoading(screen LoadingScreen, kept func() *asset.Scope, paint *painter, log *slog.Logger) loading {
 	l := loading{
 		LoadingScreen: screen,
 		background:    tintOf(color.RGBA{0x0d, 0x10, 0x1c, 0xff}),
 		accent:        tintOf(color.RGBA{0x6c, 0xd4, 0xff, 0xff}),
 		textColor:     tint{0.92, 0.94, 0.98, 1},
 		paint:         paint,
-		label:         label{font: screen.Font, kept: kept, log: log},
+		kept:          kept,
+		log:           log,
 	}
 	l.Delay = cmp.Or(l.Delay, defaultDelay)
 	if screen.Background != nil {
@@ -127,7 +133,7 @@ func (l *loading) draw(screen *ebiten.Image, s transition.Status) {
 	top := bar.y - 26*unit
 	var words *ebiten.Image
 	if l.Text != nil {
-		words = l.label.render(l.Text(s), max(9, 15*unit), 0.9*b.w, 0.4*b.h, s)
+		words = l.label.render(l.Text(s), l.font(s), max(9, 15*unit), 0.9*b.w, 0.4*b.h)
 	}
 	if words != nil {
 		size := boxOf(words.Bounds())
@@ -139,6 +145,26 @@ func (l *loading) draw(screen *ebiten.Image, s transition.Status) {
 	}
 	l.addSpinner(b.x+b.w/2, top-18*unit, unit, opacity)
 	l.paint.fill(screen, ebiten.BlendSourceOver)
+}
+
+// font returns the text's font, or nil while it may still be loading. It looks
+// each time, since a refresh can swap the file.
+func (l *loading) font(s transition.Status) *text.GoTextFaceSource {
+	if l.Font == "" {
+		return l.label.defaultFont()
+	}
+	font, err := asset.Get[*text.GoTextFaceSource](l.kept(), l.Font)
+	switch {
+	case err == nil:
+		return font
+	case l.fontMissing:
+	case s.Stage <= data.FadeIn || s.Kind == data.Add && s.Stage == data.Preload:
+		return nil // Config.Keep may still be loading
+	default:
+		l.fontMissing = true
+		l.log.Warn("segue: the loading screen uses its default font; is yours in Config.Keep?", "err", err)
+	}
+	return l.label.defaultFont()
 }
 
 // addBar adds the track, the part that is done, and the glow around it.

@@ -17,6 +17,8 @@ type Options struct {
 	Loading LoadingScreen
 	// Styles adds cover styles, or replaces built-in ones, by data.Fade.Style.
 	Styles map[string]Style
+	// Blends does the same for the fades that set data.Fade.Blend.
+	Blends map[string]Blend
 
 	// OwnLoaders leaves the manager's loaders alone. To replace one of this
 	// package's, set it, call [RegisterLoaders], and then register yours.

@@ -53,7 +53,7 @@ func (b box) stretch(img *ebiten.Image) (m ebiten.GeoM) {
 type painter struct {
 	vertices []ebiten.Vertex
 	indices  []uint32
-	blank    *ebiten.Image
+	white    *ebiten.Image
 }
 
 // point adds a corner.
@@ -122,20 +122,25 @@ func (p *painter) capsule(b box, left, right tint, soft float32) {
 
 // fill draws the shapes added so far in their own colours, and forgets them.
 func (p *painter) fill(dst *ebiten.Image, blend ebiten.Blend) {
-	if p.blank == nil {
-		p.blank = ebiten.NewImage(3, 3)
-		p.blank.Fill(color.White)
+	if p.white == nil {
+		p.white = ebiten.NewImage(3, 3)
+		p.white.Fill(color.White)
 	}
 	for i := range p.vertices {
 		p.vertices[i].SrcX, p.vertices[i].SrcY = 1.5, 1.5
 	}
-	p.flush(dst, p.blank, blend, ebiten.FilterNearest)
+	p.flush(dst, p.white, blend, ebiten.FilterNearest)
 }
 
 // reveal draws picture, which is as large as dst, through the shapes added so
 // far, and forgets them.
-func (p *painter) reveal(dst, picture *ebiten.Image) {
-	p.flush(dst, picture, ebiten.BlendSourceOver, ebiten.FilterNearest)
+func (p *painter) reveal(dst, picture *ebiten.Image, blend ebiten.Blend) {
+	p.flush(dst, picture, blend, ebiten.FilterNearest)
+}
+
+// place draws picture over the whole of dst.
+func (p *painter) place(dst, picture *ebiten.Image, blend ebiten.Blend) {
+	dst.DrawImage(picture, &ebiten.DrawImageOptions{GeoM: boxOf(dst.Bounds()).stretch(picture), Blend: blend})
 }
 
 // stretch draws src with linear filtering. Ebitengine would blend its rim
@@ -183,5 +188,11 @@ func (l *layer) fit(bounds image.Rectangle) *ebiten.Image {
 		}
 		l.image = ebiten.NewImageWithOptions(bounds, &ebiten.NewImageOptions{Unmanaged: true})
 	}
+	return l.image
+}
+
+// blank returns the image, with these bounds and nothing on it.
+func (l *layer) blank(bounds image.Rectangle) *ebiten.Image {
+	l.fit(bounds).Clear()
 	return l.image
 }

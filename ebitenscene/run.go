@@ -18,6 +18,7 @@ import (
 // manager is closed either way.
 func Run(m *transition.Manager, first string, opts Options, change ...transition.Option) error {
 	g := NewGame(m, opts)
+	g.button.mayPoll = true
 	if _, err := m.Change(first, change...); err != nil {
 		return errors.Join(err, m.Close())
 	}

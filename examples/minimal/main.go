@@ -30,7 +30,7 @@ type room struct {
 }
 
 func (r room) OnUpdate(v *handlers.Visit, _ time.Duration) (err error) {
-	if inpututil.IsKeyJustPressed(ebiten.KeySpace) {
+	if v.Shown() && inpututil.IsKeyJustPressed(ebiten.KeySpace) { // not under the cover
 		_, err = r.scenes.Change(v.Scene.Next[0])
 	}
 	return err

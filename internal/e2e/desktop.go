@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,7 +35,12 @@ func StartDesktop(t testing.TB, program string, args ...string) *Desktop {
 	if err := os.WriteFile(alsa, []byte("pcm.!default { type null }\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	d := &Desktop{Output: newOutput(t), display: startXvfb(t), exited: make(chan struct{})}
+	display, stop, err := StartDisplay()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(stop)
+	d := &Desktop{Output: newOutput(t), display: display, exited: make(chan struct{})}
 	d.env = append(os.Environ(), "DISPLAY=:"+d.display, "WAYLAND_DISPLAY=", "ALSA_CONFIG_PATH="+alsa,
 		"PULSE_SERVER=unix:"+filepath.Join(dir, "none")) // so that a developer's speakers stay silent
 	d.cmd = exec.Command(program, args...)
@@ -54,9 +60,9 @@ func StartDesktop(t testing.TB, program string, args ...string) *Desktop {
 	return d
 }
 
-// startXvfb returns the number of a new display.
-func startXvfb(t testing.TB) string {
-	t.Helper()
+// StartDisplay starts an X server, and returns the number of its display. It is
+// for a TestMain that runs the engine itself.
+func StartDisplay() (number string, stop func(), err error) {
 	cmd := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1600x1200x24", "-nolisten", "tcp", "-noreset")
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
@@ -65,19 +71,17 @@ func startXvfb(t testing.TB) string {
 		err = cmd.Start()
 	}
 	if err != nil {
-		t.Fatalf("start Xvfb: %v", err)
+		return "", nil, fmt.Errorf("start Xvfb: %w", err)
 	}
-	stop := func() {
+	stop = func() {
 		_ = cmd.Process.Signal(os.Interrupt) // lets it remove its socket
 		_ = cmd.Wait()
 	}
-	number, err := bufio.NewReader(stdout).ReadString('\n')
-	if err != nil {
+	if number, err = bufio.NewReader(stdout).ReadString('\n'); err != nil {
 		stop()
-		t.Fatalf("Xvfb named no display: %v\n%s", err, &stderr)
+		return "", nil, fmt.Errorf("no display from Xvfb: %w\n%s", err, &stderr)
 	}
-	t.Cleanup(stop)
-	return strings.TrimSpace(number)
+	return strings.TrimSpace(number), stop, nil
 }
 
 func (d *Desktop) try(tool string, args ...string) ([]byte, error) {

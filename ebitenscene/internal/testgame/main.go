@@ -46,11 +46,14 @@ func main() {
 }
 
 func run() error {
-	opts := ebitenscene.Options{Styles: map[string]ebitenscene.Style{"drop": drop}}
+	opts := ebitenscene.Options{Styles: map[string]ebitenscene.Style{"drop": drop}, Blends: map[string]ebitenscene.Blend{
+		"mask": ebitenscene.MaskBlend("lamp.png"), "shader": ebitenscene.ShaderBlend("cyan.kage"),
+	}}
 	first := flag.String("first", "red", "the first scene")
 	loading := flag.String("loading", "", "the loading screen: text, themed or custom")
 	sameThread := flag.Bool("same-thread", false, "run the hooks on the engine's thread")
 	withSound := flag.Bool("sound", false, "load and play sounds")
+	ownLoop := flag.Bool("own-loop", false, "use NewGame in place of Run")
 	flag.BoolVar(&opts.Engine.SingleThread, "single-thread", false, "run the engine on one thread")
 	flag.BoolVar(&opts.OwnClosing, "own-closing", false, "ignore the close button")
 	flag.IntVar(&opts.Width, "width", 0, "of the screen")
@@ -59,14 +62,14 @@ func run() error {
 	opts.Loading = loadingScreen(*loading)
 
 	m, err := transition.New(transition.Config{
-		Scenes: scenes(), FS: files(), Keep: []string{"mono.ttf"}, Policy: transition.Replace, Timeout: -1,
+		Scenes: scenes(), FS: files(), Keep: []string{"mono.ttf", "lamp.png", "cyan.kage"}, Policy: transition.Replace, Timeout: -1,
 		Tasks: coro.Options{SameThread: *sameThread},
 	})
 	if err != nil {
 		return err
 	}
 	if *withSound {
-		sound.Register(m.Assets(), nil)
+		sound.NewJukebox(m, sound.JukeboxOptions{})
 	}
 	g := &game{m: m, steps: flag.Args()}
 	if err := g.register(); err != nil {
@@ -74,7 +77,13 @@ func run() error {
 	}
 	events.Subscribe(m.Events(), func(e events.Finished) { log.Printf("finished in %q: %v", e.Scene, e.Err) })
 	m.Tasks().StartStep("input", g.input)
-	return ebitenscene.Run(m, *first, opts)
+	if !*ownLoop {
+		return ebitenscene.Run(m, *first, opts)
+	}
+	if _, err := m.Change(*first); err != nil {
+		return err
+	}
+	return ebiten.RunGameWithOptions(ebitenscene.NewGame(m, opts), &opts.Engine)
 }
 
 func (g *game) input(time.Duration) (done bool, err error) {
@@ -114,6 +123,11 @@ func (g *game) take(step string) (err error) {
 		half.Out, half.Style = time.Hour, arg
 		half.MinHold = 50 * time.Millisecond
 		_, err = g.m.Change("blue", transition.WithFade(half))
+	case "blend":
+		half.Blend, half.Style = time.Hour, arg
+		_, err = g.m.Change("dusk", transition.WithFade(half))
+	case "stop-ticks":
+		ebiten.SetTPS(0)
 	case "no-clear":
 		ebiten.SetScreenClearedEveryFrame(false)
 	case "scroll":

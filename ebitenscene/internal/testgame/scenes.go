@@ -26,7 +26,7 @@ func scenes() []data.Scene {
 		{Name: "corrupt", Assets: []string{"corrupt.png"}},
 		{Name: "huge", Assets: []string{"huge.png"}},
 		{Name: "gallery", Type: "gallery", Assets: []string{"small.png", "large.png", "mono.ttf", "cyan.kage"}},
-		{Name: "concert", Type: "concert", Assets: []string{"sounds/*"}},
+		{Name: "concert", Type: "concert", Assets: []string{"sounds/*"}, Props: map[string]any{"music": "sounds/theme.ogg"}},
 
 		{Name: "cave", Type: "scrolling", Environment: "cave.json", With: []string{"hud"}},
 		{Name: "dusk", Type: "floor", Environment: "dusk.json"},

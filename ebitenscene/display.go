@@ -1,0 +1,162 @@
+package ebitenscene
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/events"
+	"github.com/segue/segue/transition"
+)
+
+// minStall is the least time that a blend's old picture stands still, waiting
+// for the new scenes, before the loading screen takes over.
+const minStall = 500 * time.Millisecond
+
+// display builds a frame from the scenes, a blend and the cover. The manager has
+// one cover value for the last two, so when a request replaces one of the other
+// sort, display shares that value out in a way that makes nothing jump.
+type display struct {
+	manager  *transition.Manager
+	scenes   *scenes
+	blender  blender
+	cover    *cover
+	backdrop backdrop
+	notice   notice
+
+	screen   *ebiten.Image     // as last drawn on
+	shown    transition.Status // with the Cover and Style of the cover alone
+	captured bool              // the running request has taken its picture
+	stalled  time.Duration     // how long a blend has stood at its start
+}
+
+func newDisplay(m *transition.Manager, opts Options, log *slog.Logger) *display {
+	paint := new(painter)
+	scenes := &scenes{manager: m, lighting: lighting{log: log, paint: paint}}
+	d := &display{
+		manager:  m,
+		scenes:   scenes,
+		blender:  blender{scenes: scenes, paint: paint, styles: newBlendStyles(opts.Blends, scenes, paint, log)},
+		cover:    newCover(opts, scenes, paint, log),
+		backdrop: backdrop{paint: paint},
+		notice:   notice{paint: paint},
+		shown:    transition.Status{Cover: 1}, // a game starts under a full cover
+	}
+	scenes.lighting.change(m.Environment())
+	events.Subscribe(m.Events(), func(e events.EnvironmentChanged) { scenes.lighting.change(e.Environment) })
+	events.Subscribe(m.Events(), d.stageEntered)
+	events.Subscribe(m.Events(), d.finished)
+	return d
+}
+
+// stageEntered takes a blend's picture. Draw would be too late: a change can
+// pass all its stages in one update.
+func (d *display) stageEntered(e events.StageEntered) {
+	s := d.manager.Status()
+	if s.Blend && !d.captured && e.Stage != data.FadeIn && (e.Stage == data.Exit || s.Cover >= 1) {
+		d.capture(s)
+	}
+	if d.captured && e.Data.Cause != nil {
+		d.blender.style = StyleCrossfade // a slide would say that the player has gone somewhere
+	}
+}
+
+// finished catches up at once, since the next request can start in this update.
+func (d *display) finished(events.Finished) {
+	s := d.manager.Status()
+	if d.captured {
+		d.blender.amount, d.captured = s.Cover, false
+	}
+	d.share(s)
+}
+
+func (d *display) capture(s transition.Status) {
+	if d.screen == nil || d.shown.Cover >= 1 {
+		return // the loading screen is all there is, and lifts as a cover
+	}
+	d.scenes.sync(true)
+	switch bounds := d.screen.Bounds(); {
+	case !ebiten.IsScreenClearedEveryFrame(): // the scenes might not draw again
+		d.blender.captureWhole(bounds, func(dst *ebiten.Image) { d.blender.paint.place(dst, d.screen, ebiten.BlendCopy) })
+	case d.shown.Cover > 0:
+		d.blender.captureWhole(bounds, func(dst *ebiten.Image) { d.blender.draw(dst); d.cover.draw(dst, d.shown) })
+	default:
+		d.blender.captureLeaving(bounds, s.Kind)
+	}
+	d.blender.style = d.blender.styles.resolve(s.Style)
+	d.captured, d.shown.Cover = true, 0
+}
+
+// update follows a tick of the manager.
+func (d *display) update(dt time.Duration) error {
+	s := d.manager.Status()
+	d.scenes.sync(s.Busy)
+	d.share(s)
+	if !d.blender.holding && s.Busy && len(d.scenes.live) == 0 {
+		d.shown.Cover = 1 // there is nothing for it to rise over
+	}
+	if d.stalled += dt; !d.blender.holding || d.blender.amount < 1 {
+		d.stalled = 0
+	}
+	if d.stalled > max(minStall, d.cover.loading.Delay) {
+		d.shown.Cover, d.shown.Style = min(1, d.shown.Cover+float64(dt)/float64(appearTime)), StyleFade
+	}
+	d.cover.update(d.shown, dt)
+	return d.scenes.err
+}
+
+// share divides the manager's cover value between the blend and the cover.
+func (d *display) share(s transition.Status) {
+	b, was := &d.blender, d.shown
+	if d.captured {
+		b.amount = s.Cover
+	} else {
+		b.amount = min(b.amount, s.Cover) // the request that took the picture has been replaced
+	}
+	d.shown = s
+	switch {
+	case s.Blend || b.holding && b.amount >= 1: // a cover that is there may lift, but none rises
+		d.shown.Cover, d.shown.Style = min(was.Cover, s.Cover), was.Style
+	case b.holding:
+		d.shown.Cover = (s.Cover - b.amount) / (1 - b.amount)
+	}
+	if d.shown.Cover >= 1 || b.amount <= 0 && !d.captured {
+		b.release()
+	}
+}
+
+func (d *display) draw(screen *ebiten.Image, notice string) {
+	d.screen = screen
+	if ebiten.IsScreenClearedEveryFrame() {
+		d.drawCleared(screen)
+	} else {
+		d.drawUncleared(screen, d.shown.Cover > 0 || d.blender.holding || notice != "")
+	}
+	d.blender.unseen = false
+	d.cover.draw(screen, d.shown)
+	d.notice.draw(screen, notice)
+}
+
+func (d *display) drawCleared(screen *ebiten.Image) {
+	d.backdrop.saved = false
+	if d.shown.Cover < 1 {
+		d.blender.draw(screen)
+	}
+}
+
+// drawUncleared lets the scenes draw over their own last frame, and keeps that
+// if it is about to be covered.
+func (d *display) drawUncleared(screen *ebiten.Image, covered bool) {
+	d.backdrop.restore(screen, d.scenes.base(), covered)
+	if d.shown.Cover < 1 {
+		d.scenes.draw(screen)
+	}
+	if covered {
+		d.backdrop.save(screen)
+	}
+	if d.blender.holding {
+		d.blender.drawOver(screen)
+	}
+}
