@@ -13,7 +13,6 @@ import (
 
 	"github.com/segue/segue/ebitenscene"
 	"github.com/segue/segue/events"
-	"github.com/segue/segue/examples/adventure/assets"
 	"github.com/segue/segue/examples/adventure/game"
 	"github.com/segue/segue/examples/adventure/view"
 	"github.com/segue/segue/transition"
@@ -37,7 +36,11 @@ func main() {
 }
 
 func run(f flags) error {
-	config, err := game.Config(assets.FS)
+	files, err := openFiles()
+	if err != nil {
+		return err
+	}
+	config, err := game.Config(files)
 	if err != nil {
 		return err
 	}

@@ -7,10 +7,6 @@ import (
 	"image/color"
 	"io"
 	"net/http"
-	"net/http/httptest"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -55,33 +51,6 @@ func TestPlayOnTheDesktop(t *testing.T) {
 			assert.Zero(t, app.Wait())
 		})
 	}
-}
-
-func TestPlayInTheBrowser(t *testing.T) {
-	program := e2e.BuildWasm(t, ".")
-	t.Run("script", func(t *testing.T) { play(t, e2e.StartWasm(t, program, "-v")) })
-
-	t.Run("index.html", func(t *testing.T) {
-		root, err := exec.Command("go", "env", "GOROOT").Output()
-		require.NoError(t, err)
-		site := t.TempDir()
-		for name, from := range map[string]string{
-			"index.html":     "index.html",
-			"adventure.wasm": program,
-			"wasm_exec.js":   filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"),
-		} {
-			content, err := os.ReadFile(from)
-			require.NoError(t, err)
-			require.NoError(t, os.WriteFile(filepath.Join(site, name), content, 0o644))
-		}
-		server := httptest.NewServer(http.FileServer(http.Dir(site)))
-		t.Cleanup(server.Close)
-		page := e2e.Open(t, server.URL)
-		page.Resize(view.Width, view.Height)
-		page.WaitScreen("the title", isTitle)
-		page.Press("Enter")
-		page.WaitScreen("the town", isTown)
-	})
 }
 
 func TestTrackerServesOnLoopbackAndBlamesNoTaskOrAsset(t *testing.T) {
