@@ -13,4 +13,9 @@
 //
 // A [Visit] is one stay in a scene. Assets loaded into it, tasks started on it
 // and cleanups given to it all end with it, so nothing leaks into the next one.
+//
+// A handler need not know the manager or any other scene: it calls [Visit.Fire]
+// to say what happened, and triggers, with [Registry.Guard], say where that
+// leads. [Takes] gives a scene's payload a type, and a [Bookmarker] lets the
+// player come back to where they stood.
 package handlers

@@ -47,11 +47,12 @@ func (Base) OnEnter(*Context) error { return nil }
 // OnExit does nothing.
 func (Base) OnExit(*Context) error { return nil }
 
-// Funcs is a [Handler], [Updater] and [Resumer] made of functions. Any may be nil.
+// Funcs is a [Handler], [Updater], [Resumer] and [Bookmarker] made of functions. Any may be nil.
 type Funcs struct {
 	Enter, Exit Hook
 	Update      func(v *Visit, dt time.Duration) error
 	Resume      func(v *Visit, from string, result any) error
+	Bookmark    func(v *Visit) any
 }
 
 // OnEnter calls f.Enter.
@@ -84,6 +85,14 @@ func (f Funcs) OnResume(v *Visit, from string, result any) error {
 		return nil
 	}
 	return f.Resume(v, from, result)
+}
+
+// OnBookmark calls f.Bookmark. Without one it returns the visit's payload.
+func (f Funcs) OnBookmark(v *Visit) any {
+	if f.Bookmark == nil {
+		return v.Payload
+	}
+	return f.Bookmark(v)
 }
 
 // check refuses a handler that is nil or has a method that would never be called.

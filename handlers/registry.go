@@ -1,8 +1,10 @@
 package handlers
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/segue/segue/data"
@@ -11,7 +13,7 @@ import (
 	"github.com/segue/segue/internal/seam"
 )
 
-type registryPort = seam.Port[handlerlink.Registry[Handler, Hook]]
+type registryPort = seam.Port[handlerlink.Registry[Handler, Hook, Visit]]
 
 // Registry holds a game's handlers; get it from Manager.Handlers. It is safe
 // from any goroutine, also while the game runs.
@@ -44,7 +46,10 @@ func (r *Registry) add(t data.SceneType, handler func() (Handler, error), opts [
 	}
 	for _, opt := range opts {
 		fault = errors.Join(fault, opt.fault)
-		if opt.preload != nil {
+		if opt.takes != nil && entry.Takes != nil && opt.takes != entry.Takes {
+			fault = errors.Join(fault, fmt.Errorf("it cannot take both %v and %v", entry.Takes, opt.takes))
+		}
+		if entry.Takes = cmp.Or(opt.takes, entry.Takes); opt.preload != nil {
 			entry.Preloads = append(entry.Preloads, opt.preload)
 		}
 	}
@@ -75,9 +80,29 @@ func (r *Registry) OnMapLoaded(scene string, h Hook) error {
 	return fmt.Errorf("segue: register OnMapLoaded of %q: %s", scene, fault)
 }
 
+// Guard names a condition, for the If of a data.Trigger. g runs on the game loop,
+// when an event's turn comes and in Manager.Can, so it should be quick and have no
+// side effects. It gets the event's payload, and the visit whose trigger it is. For
+// a trigger of Config.On that is the base scene's, or nil if there is none.
+func (r *Registry) Guard(name string, g func(v *Visit, payload any) bool) error {
+	var fault string
+	switch {
+	case name == "":
+		fault = "the name is empty"
+	case g == nil:
+		fault = "the function is nil"
+	case !seam.Of(r).Guards.Add(name, g):
+		fault = "the name is taken"
+	default:
+		return nil
+	}
+	return fmt.Errorf("segue: register guard %q: %s", name, fault)
+}
+
 // Option adds to a registration. It is an immutable value.
 type Option struct {
 	preload func(data.Scene, any) []string
+	takes   reflect.Type
 	fault   error
 }
 

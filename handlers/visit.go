@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"fmt"
+
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
@@ -15,7 +17,7 @@ type visitPort = seam.Port[handlerlink.Visit]
 type Visit struct {
 	Scene   data.Scene
 	Handler Handler      // nil if the scene has no type
-	Payload any          // from transition.WithPayload
+	Payload any          // from its request, or the bookmark that it came back from
 	Map     any          // the value of Scene.Map; like every cached value, shared and read-only
 	Assets  *asset.Scope // released when the visit ends
 	Tasks   *coro.Group  // stopped when the visit ends
@@ -39,6 +41,19 @@ func (v *Visit) Cleanup(f func()) {
 // Shown reports whether the cover has lifted since the scene entered. Until
 // then OnUpdate runs, but the player may not see the scene.
 func (v *Visit) Shown() bool { return seam.Of(v).Shown }
+
+// Fire says that something has happened in this scene. The scene's triggers, and
+// then those of Config.On, say where that leads. It may be called on every frame,
+// and from OnEnter.
+//
+// It only records the event, and returns misuse such as an event that is declared
+// nowhere. That no trigger passes is ordinary play, and no error.
+func (v *Visit) Fire(event string, payload any) error {
+	if fire := seam.Of(v).Fire; fire != nil {
+		return fire(event, payload)
+	}
+	return fmt.Errorf("segue: fire %q: this visit was not made by a manager", event)
+}
 
 type contextPort = seam.Port[handlerlink.Report]
 

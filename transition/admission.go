@@ -14,6 +14,7 @@ import (
 type admission struct {
 	catalog    *catalog
 	registry   registry
+	past       *past
 	defaults   options
 	strictNext bool
 }
@@ -27,22 +28,46 @@ type expectedStack struct {
 	ahead []*request
 }
 
-// newRequest checks what can be known of a request without the live scenes.
-func (a *admission) newRequest(kind data.Kind, scene string, opts []Option) (r *request, err error) {
-	switch kind {
-	case data.Change, data.Add:
-		err = a.enterable(scene)
-	case data.Remove:
-		_, err = a.catalog.find(scene)
+// newRequest returns a request that has passed check.
+func (a *admission) newRequest(kind data.Kind, scene string, opts []Option) (*request, error) {
+	r := &request{kind: kind, scene: scene, options: a.defaults}
+	r.apply(opts)
+	return r, a.check(r)
+}
+
+// check checks what can be known of a request without the live scenes, and notes its modal.
+func (a *admission) check(r *request) error {
+	var errs []error
+	switch {
+	case r.undecided() || r.returns():
+	case r.kind == data.Change || r.kind == data.Add:
+		if err := a.enterable(r.scene, r.payload); err != nil {
+			return err
+		}
+	case r.kind == data.Remove:
+		if _, err := a.catalog.find(r.scene); err != nil {
+			return err
+		}
 	}
-	r = &request{kind: kind, scene: scene}
-	if kind == data.Add {
-		r.modal = a.modalOf(scene)
+	if r.kind == data.Add {
+		r.modal = a.modalOf(r.scene)
 	}
-	if err == nil {
-		r.options, err = a.readOptions(opts)
+	if r.fade != nil {
+		errs = append(errs, chart.CheckFade(*r.fade))
 	}
-	return r, err
+	for _, name := range r.remove {
+		_, err := a.catalog.find(name)
+		errs = append(errs, err)
+	}
+	for _, name := range r.precache {
+		errs = append(errs, a.enterable(name, nil))
+	}
+	for _, added := range r.adds {
+		if errs = append(errs, a.enterable(added.scene, added.payload)); r.modal == "" && !r.replacesBase() {
+			r.modal = a.modalOf(added.scene)
+		}
+	}
+	return errors.Join(r.policy.check(), r.loading.check(), r.contextError(), errors.Join(errs...))
 }
 
 // modalOf returns a modal that enters with a scene, or "".
@@ -55,32 +80,11 @@ func (a *admission) modalOf(scene string) string {
 	return ""
 }
 
-// readOptions applies opts to the defaults, and checks the result.
-func (a *admission) readOptions(opts []Option) (options, error) {
-	o := a.defaults
-	for _, opt := range opts {
-		if opt.apply != nil {
-			opt.apply(&o)
-		}
-	}
-	errs := []error{o.policy.check(), o.loading.check(), o.contextError()}
-	if o.fade != nil {
-		errs = append(errs, chart.CheckFade(*o.fade))
-	}
-	for _, name := range o.remove {
-		_, err := a.catalog.find(name)
-		errs = append(errs, err)
-	}
-	for _, name := range o.precache {
-		errs = append(errs, a.enterable(name))
-	}
-	return o, errors.Join(errs...)
-}
-
-// enterable checks that a scene exists, and that it and those that enter with
-// it have handlers.
-func (a *admission) enterable(name string) error {
-	if _, err := a.catalog.find(name); err != nil {
+// enterable checks that a scene exists and takes a payload, and that it and those
+// that enter with it have handlers.
+func (a *admission) enterable(name string, payload any) error {
+	scene, err := a.catalog.find(name)
+	if err != nil {
 		return err
 	}
 	for _, s := range a.catalog.withClosure(name) {
@@ -88,42 +92,52 @@ func (a *admission) enterable(name string) error {
 			return fmt.Errorf("scene %q: %w", s.Name, err)
 		}
 	}
-	return nil
+	return a.registry.checkPayload(scene, payload)
 }
 
 // admit refuses a request that cannot run among the scenes that it finds.
-func (a *admission) admit(r *request, o expectedStack) error {
-	switch sure := len(o.ahead) == 0; {
+func (a *admission) admit(r *request, e expectedStack) error {
+	switch sure := len(e.ahead) == 0; {
+	case r.undecided() || r.restore != nil:
+	case r.back:
+		if sure || a.past.limit == 0 {
+			return a.past.check()
+		}
 	case r.kind == data.Change:
-		if a.strictNext && o.base != "" && !a.leadsTo(r.scene, o) {
-			return fmt.Errorf("scene %q is %w of %q", r.scene, ErrNotNext, o.base)
+		if a.strictNext && r.firing.event == "" && e.base != "" && !a.leadsTo(r.scene, e) {
+			return fmt.Errorf("scene %q is %w of %q", r.scene, ErrNotNext, e.base)
 		}
 	case !sure:
 	case r.kind == data.Reload:
-		if o.base == "" {
+		if e.base == "" {
 			return ErrNoScene
 		}
-	case o.base != "" && (r.kind == data.Remove && r.scene == o.base || slices.Contains(r.remove, o.base)):
-		return fmt.Errorf("%q is the base scene, which only Change replaces", o.base)
+		return a.enterable(e.base, r.payload)
+	case e.base != "" && (r.kind == data.Remove && r.scene == e.base || slices.Contains(r.remove, e.base)):
+		return fmt.Errorf("%q is the base scene, which only Change replaces", e.base)
 	}
 	return nil
 }
 
 // leadsTo reports whether the base, or a scene that is or may soon be above it,
-// lists the target in its Next.
-func (a *admission) leadsTo(target string, o expectedStack) bool {
+// leads to the target.
+func (a *admission) leadsTo(target string, e expectedStack) bool {
 	var scenes []*data.Scene
-	for _, name := range append([]string{o.base}, o.additive...) {
-		s, _ := a.catalog.find(name)
-		scenes = append(scenes, s)
-	}
-	for _, r := range o.ahead {
-		switch r.kind {
-		case data.Add:
-			scenes = append(scenes, a.catalog.withClosure(r.scene)...)
-		case data.Change:
-			scenes = append(scenes, a.catalog.withClosure(r.scene)[1:]...)
+	for _, name := range append([]string{e.base}, e.additive...) {
+		if s, err := a.catalog.find(name); err == nil {
+			scenes = append(scenes, s)
 		}
 	}
-	return slices.ContainsFunc(scenes, func(s *data.Scene) bool { return s != nil && slices.Contains(s.Next, target) })
+	for _, r := range e.ahead {
+		switch closure := a.catalog.withClosure(r.scene); {
+		case r.kind == data.Add:
+			scenes = append(scenes, closure...)
+		case r.kind == data.Change && len(closure) > 0:
+			scenes = append(scenes, closure[1:]...)
+		}
+		for _, added := range r.adds {
+			scenes = append(scenes, a.catalog.withClosure(added.scene)...)
+		}
+	}
+	return slices.ContainsFunc(scenes, func(s *data.Scene) bool { return slices.Contains(a.catalog.next(s), target) })
 }

@@ -14,6 +14,7 @@ import (
 type arrival struct {
 	*script
 	visits  stack
+	named   *visit // the one that gets the payload of the request, if any
 	loading Loading
 
 	// One load serves all the visits, so that what they share counts once. With
@@ -117,7 +118,7 @@ func (a *arrival) bindVisit(i int) (bool, error) {
 	if i > 0 && !a.caller.takeTurn() {
 		return false, nil
 	}
-	if i == 0 && a.stage != data.Recover {
+	if v == a.named {
 		v.Payload = a.data.Payload
 	}
 	if err := panics.Catch(func() error { return v.bind(a.registry) }); err != nil {
@@ -160,7 +161,7 @@ func (a *arrival) abandon() {
 	}
 	for _, v := range slices.Backward(a.visits) {
 		if !v.live {
-			a.ending = append(a.ending, ending{visit: v})
+			v.over, a.ending = true, append(a.ending, ending{visit: v})
 		}
 	}
 }

@@ -63,6 +63,21 @@ func (c *caller) invoke(scene, method string, f func() error) error {
 	return nil
 }
 
+// guard asks a guard.
+func (c *caller) guard(name string, g func(*handlers.Visit, any) bool, v *handlers.Visit, payload any) (passes bool, err error) {
+	err = panics.Run(func() {
+		if c.link.Guard != nil {
+			passes = c.link.Guard(name, func() bool { return g(v, payload) })
+		} else {
+			passes = g(v, payload)
+		}
+	})
+	if err != nil {
+		return false, fmt.Errorf("guard %q: %w", name, err)
+	}
+	return passes, nil
+}
+
 // start makes a call of a hook or step, which resume runs.
 func (c *caller) start(name string, kind corolink.Kind, body coro.Func) *call {
 	return &call{name: name, isStep: kind == corolink.Step, task: c.frame.host.Spawn(name, kind, func(co *coro.Co) error {

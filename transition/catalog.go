@@ -1,9 +1,14 @@
 package transition
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"sync"
+	"sync/atomic"
 
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/chart"
 	"github.com/segue/segue/internal/scenegraph"
 	"github.com/segue/segue/internal/suggest"
 )
@@ -11,8 +16,9 @@ import (
 // catalog guards the declared scenes. It is safe from any goroutine, and the
 // scenes that it hands out never change.
 type catalog struct {
-	mu    sync.RWMutex
-	graph *graph
+	mu       sync.RWMutex
+	graph    *graph
+	revision atomic.Int64 // grows with every change to it
 }
 
 func (c *catalog) find(name string) (*data.Scene, error) {
@@ -58,6 +64,45 @@ func (c *catalog) withClosure(name string) []*data.Scene {
 	return scenegraph.WithClosure(name, c.graph.find)
 }
 
+// findSaved returns the scene that has or had a name, or nil.
+func (c *catalog) findSaved(name string) *data.Scene {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.graph.find(cmp.Or(c.graph.renamed[name], name))
+}
+
+func (c *catalog) unknown(name string, hint hinter) error {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.graph.unknown(name, hint)
+}
+
+// on returns the triggers that apply from any scene.
+func (c *catalog) on() []data.Trigger {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.graph.on
+}
+
+// next returns where a scene leads: its Next, and the targets of the triggers that apply in it.
+func (c *catalog) next(s *data.Scene) []string { return chart.Next(chart.Next(s.Next, s.On), c.on()) }
+
+// triggers returns those of a scene for an event, or with no scene those of Config.On.
+func (c *catalog) triggers(scene, event string) []data.Trigger {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.graph.triggers[sceneEvent{scene, event}]
+}
+
+func (c *catalog) checkEvent(event string) error {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if c.graph.events[event] {
+		return nil
+	}
+	return fmt.Errorf("%w %q%s", ErrUnknownEvent, event, suggest.Hint(event, maps.Keys(c.graph.events)))
+}
+
 func (c *catalog) fade(from, to string) data.Fade {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
@@ -67,5 +112,6 @@ func (c *catalog) fade(from, to string) data.Fade {
 func (c *catalog) define(scenes []data.Scene) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.revision.Add(1)
 	return c.graph.define(scenes)
 }

@@ -41,6 +41,11 @@ type Config struct {
 	Assets  asset.Options
 	Tasks   coro.Options // holds the frame budget and the clock
 	Logger  *slog.Logger // gets every failure; default slog.Default()
+
+	// On holds the triggers that apply from any scene, after the scenes' own.
+	On []data.Trigger
+	// History is how many changes [Manager.Back] can undo. 0 keeps none.
+	History int
 }
 
 // Policy says what a request does while another is unfinished. Under every
@@ -86,6 +91,10 @@ func (l Loading) check() error {
 	return nil
 }
 
+func (cfg *Config) declarations() declarations {
+	return declarations{cfg.Scenes, cfg.Routes, cfg.Fade, cfg.On, cfg.History}
+}
+
 // check records the faults of everything but the scenes and routes.
 func (cfg *Config) check(scenes *graph, f *faults) {
 	f.add(chart.CheckFade(cfg.Fade), "Config.Fade")
@@ -102,6 +111,7 @@ func (cfg *Config) check(scenes *graph, f *faults) {
 			f.add(fmt.Errorf("%v is negative", value), "Config.%s", field)
 		}
 	}
+	notNegative("History", cfg.History < 0, cfg.History)
 	notNegative("Prefetch", cfg.Prefetch < 0, cfg.Prefetch)
 	notNegative("Assets.MaxFile", cfg.Assets.MaxFile < 0, cfg.Assets.MaxFile)
 	notNegative("Assets.Workers", cfg.Assets.Workers < asset.Inline, cfg.Assets.Workers)
@@ -110,7 +120,7 @@ func (cfg *Config) check(scenes *graph, f *faults) {
 
 // withDefaults returns the configuration as the manager keeps it.
 func (cfg Config) withDefaults() Config {
-	cfg.Scenes, cfg.Routes, cfg.Keep = nil, nil, slices.Clone(cfg.Keep)
+	cfg.Scenes, cfg.Routes, cfg.On, cfg.Keep = nil, nil, nil, slices.Clone(cfg.Keep)
 	if cfg.Timeout == 0 {
 		cfg.Timeout = defaultTimeout
 	}

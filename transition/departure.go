@@ -18,9 +18,16 @@ type ending struct {
 func (s *script) exitAll(visits stack, force bool) (ops []op) {
 	for i, v := range slices.Backward(visits) {
 		v.state.Leaving = true
-		ops = append(ops, func() (bool, error) { return s.exitOne(v, force, share{data.Exit, len(visits) - 1 - i, len(visits)}) })
+		ops = append(ops, do(func() { s.takeBookmark(v) }), func() (bool, error) { return s.exitOne(v, force, share{data.Exit, len(visits) - 1 - i, len(visits)}) })
 	}
 	return ops
+}
+
+func (s *script) takeBookmark(v *visit) {
+	var err error
+	if v.bookmark, v.marked, err = s.bookmarks.take(v); err != nil {
+		s.report(&blame{scene: v.Scene.Name, error: err})
+	}
 }
 
 func (s *script) exitOne(v *visit, force bool, part share) (bool, error) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/handlerlink"
 )
 
 // The causes that Segue itself gives. Test for them with errors.Is.
@@ -29,6 +30,14 @@ var (
 	ErrClosed = errors.New("the manager is closed")
 	// ErrWouldDeadlock: a hook or step awaited a ticket that needs it to end.
 	ErrWouldDeadlock = errors.New("awaiting this ticket here would deadlock")
+	// ErrUnknownEvent: no trigger anywhere has that event.
+	ErrUnknownEvent = errors.New("unknown event")
+	// ErrRefused: no trigger took the event. That is ordinary play, and is not logged.
+	ErrRefused = errors.New("refused")
+	// ErrNoHistory: there is nothing for [Manager.Back] to return to.
+	ErrNoHistory = errors.New("no history")
+	// ErrPayload: a payload is not of the type that its scene takes, or cannot be saved.
+	ErrPayload = handlerlink.ErrPayload
 )
 
 // Error is why a request failed. It is not changed once a ticket has it, so

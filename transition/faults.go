@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/segue/segue/internal/chart"
 	"github.com/segue/segue/internal/fspath"
 	"github.com/segue/segue/internal/suggest"
 )
@@ -19,6 +20,12 @@ type faults struct {
 func (f *faults) add(err error, where string, args ...any) {
 	if err != nil {
 		f.list = append(f.list, fmt.Errorf("segue: %s: %w", fmt.Sprintf(where, args...), err))
+	}
+}
+
+func (f *faults) addChart(found []chart.Fault) {
+	for _, fault := range found {
+		f.list = append(f.list, fmt.Errorf("segue: %w", fault))
 	}
 }
 

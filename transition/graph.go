@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/chart"
 	"github.com/segue/segue/internal/scenegraph"
 )
 
@@ -16,13 +17,53 @@ type graph struct {
 	scenes []*data.Scene
 	index  map[string]int
 	routes routes
+
+	on       []data.Trigger // from any scene
+	history  int
+	triggers map[sceneEvent][]data.Trigger
+	events   map[string]bool
+	renamed  map[string]string // present names, by earlier ones
 }
 
-func newGraph(scenes []data.Scene, declared []data.Route, fade data.Fade, f *faults) *graph {
-	g := &graph{index: make(map[string]int, len(scenes))}
-	g.add(scenes, f)
-	g.routes = newRoutes(declared, fade, func(name string) error { return g.known(name, f) }, f)
+// sceneEvent is an event of one scene, or with no scene one of Config.On.
+type sceneEvent struct{ scene, event string }
+
+// declarations is the part of a Config that makes a graph.
+type declarations struct {
+	scenes  []data.Scene
+	routes  []data.Route
+	fade    data.Fade
+	on      []data.Trigger
+	history int
+}
+
+func newGraph(d declarations, f *faults) *graph {
+	g := &graph{
+		index: make(map[string]int, len(d.scenes)), on: chart.Clone(d.on), history: d.history,
+		triggers: map[sceneEvent][]data.Trigger{}, events: map[string]bool{}, renamed: map[string]string{},
+	}
+	g.add(d.scenes, d.on, f)
+	g.routes = newRoutes(d.routes, d.fade, func(name string) error { return g.known(name, f) }, f)
+	g.indexTriggers("", g.on)
+	g.indexScenes(0)
 	return g
+}
+
+// indexScenes makes the triggers and earlier names of the scenes from index first on known.
+func (g *graph) indexScenes(first int) {
+	for _, s := range g.scenes[first:] {
+		g.indexTriggers(s.Name, s.On)
+		for _, was := range s.Was {
+			g.renamed[was] = s.Name
+		}
+	}
+}
+
+func (g *graph) indexTriggers(scene string, on []data.Trigger) {
+	for _, t := range on {
+		key := sceneEvent{scene, t.Event}
+		g.triggers[key], g.events[t.Event] = append(g.triggers[key], t), true
+	}
 }
 
 func (g *graph) find(name string) *data.Scene {
@@ -49,17 +90,18 @@ func (g *graph) known(name string, f *faults) error {
 func (g *graph) define(scenes []data.Scene) error {
 	var f faults
 	before := len(g.scenes)
-	if g.add(scenes, &f); len(f.list) > 0 {
+	if g.add(scenes, nil, &f); len(f.list) > 0 {
 		for _, s := range g.scenes[before:] {
 			delete(g.index, s.Name)
 		}
 		g.scenes = g.scenes[:before]
 	}
+	g.indexScenes(before)
 	return f.err()
 }
 
-// add takes scenes in and records their faults.
-func (g *graph) add(scenes []data.Scene, f *faults) {
+// add takes scenes in and records their faults, and those of triggers from any scene.
+func (g *graph) add(scenes []data.Scene, on []data.Trigger, f *faults) {
 	before := len(g.scenes)
 	g.scenes = slices.Grow(g.scenes, len(scenes))
 	for i, s := range scenes {
@@ -72,7 +114,7 @@ func (g *graph) add(scenes []data.Scene, f *faults) {
 			f.add(errors.New("duplicate name"), "scene %q", s.Name)
 		default:
 			s.Assets, s.With, s.Next = slices.Clone(s.Assets), slices.Clone(s.With), slices.Clone(s.Next)
-			s.Props = maps.Clone(s.Props)
+			s.Props, s.On, s.Was = maps.Clone(s.Props), chart.Clone(s.On), slices.Clone(s.Was)
 			g.index[s.Name], g.scenes = len(g.scenes), append(g.scenes, &s)
 		}
 	}
@@ -80,6 +122,11 @@ func (g *graph) add(scenes []data.Scene, f *faults) {
 		g.checkReferences(s, f)
 	}
 	g.checkCycles(before, f)
+	f.addChart(chart.Rules{
+		Declared: func(name string) bool { return g.find(name) != nil },
+		Unknown:  func(name string) error { return g.known(name, f) },
+		History:  g.history, Renamed: g.renamed,
+	}.Check(scenes, on))
 }
 
 func (g *graph) checkReferences(s data.Scene, f *faults) {

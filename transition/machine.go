@@ -127,6 +127,7 @@ func (m *machine) advance() {
 		case f.phase() == closeAsked:
 			return // Close takes it from here
 		default:
+			m.runTools.flow.decide()
 			req := m.runTools.queue.start()
 			if req == nil {
 				return
@@ -135,6 +136,15 @@ func (m *machine) advance() {
 			m.begin(req)
 		}
 	}
+}
+
+// endFrame decides the events that this frame has fired, if it is their turn, so
+// that a locked door does not leave the manager busy.
+func (m *machine) endFrame() {
+	if m.run == nil {
+		m.runTools.flow.decide()
+	}
+	m.runTools.flow.endFrame(m.run == nil)
 }
 
 // pauseForModal pauses the scenes at once for a modal that only waits for the

@@ -26,6 +26,7 @@ type Manager struct {
 	queue     *queue
 	precaches *precaches
 	scenes    *scenes
+	flow      *flow
 	machine   *machine
 }
 
@@ -33,7 +34,7 @@ type Manager struct {
 // just the first. Files are not looked at until they are needed.
 func New(cfg Config) (*Manager, error) {
 	var f faults
-	declared := newGraph(cfg.Scenes, cfg.Routes, cfg.Fade, &f)
+	declared := newGraph(cfg.declarations(), &f)
 	if cfg.check(declared, &f); len(f.list) > 0 {
 		return nil, f.err()
 	}
@@ -53,17 +54,20 @@ func (m *Manager) assemble(cfg Config) {
 	m.assets = newAssets(asset.New(cfg.FS, cfg.Assets), m.frame, registered)
 	m.assets.cache.Adopt(m.news.logger("segue: asset loader panicked"))
 	m.keep = newKeep(cfg.Keep, m.assets.public, m.news.logger("segue: Config.Keep failed to load"))
-	m.queue = &queue{board: &statusBoard{}, admission: &admission{
-		catalog: m.catalog, registry: registered, defaults: options{policy: cfg.Policy, loading: cfg.Loading}, strictNext: cfg.StrictNext,
-	}}
+	board, past, caller := &statusBoard{}, &past{limit: cfg.History}, &caller{frame: m.frame, link: link}
+	admission := &admission{m.catalog, registered, past, options{policy: cfg.Policy, loading: cfg.Loading}, cfg.StrictNext}
+	m.queue = &queue{board: board, admission: admission}
 	m.precaches = newPrecaches(holdLoader{m.frame, m.assets.cache, m.catalog, registered}, cfg.Prefetch, m.keep, m.news)
-	m.scenes = &scenes{frame: m.frame, assets: m.assets.public, tasks: tasks, caller: &caller{frame: m.frame, link: link}, news: m.news}
+	m.scenes = &scenes{frame: m.frame, assets: m.assets.public, tasks: tasks, caller: caller, news: m.news}
+	m.flow = &flow{m.frame, m.catalog, admission, m.queue, m.scenes, caller, m.news, map[sceneEvent]uint64{}}
+	m.scenes.fire = m.flow.fire
 	m.machine = newMachine(
-		scriptTools{m.frame, m.assets, registered, m.scenes, m.scenes.caller, m.queue.board, m.news},
-		runTools{m.catalog, m.queue, &cover{report: m.news.logger("segue: Fade.Ease panicked")}, m.keep, m.precaches, cfg.Fallback},
+		scriptTools{m.frame, m.assets, registered, m.scenes, caller, &bookmarks{caller: caller, registry: registered}, board, m.news},
+		runTools{m.catalog, m.queue, &cover{report: m.news.logger("segue: Fade.Ease panicked")}, m.keep, m.precaches, m.flow, past, cfg.Fallback},
 	)
 
-	link.Scenes, link.Cancel, link.Stages = m.catalog.all, m.queue.cancelOldest, m.machine.table
+	link.Scenes, link.On, link.Revision = m.catalog.all, m.catalog.on, m.catalog.revision.Load
+	link.Cancel, link.Stages = m.queue.cancelOldest, m.machine.table
 	link.Precaching = func() bool { return m.precaches.pending(m.scenes.baseScene()) }
 }
 
@@ -96,8 +100,9 @@ func (m *Manager) Define(scenes ...data.Scene) error {
 }
 
 // Validate reports every scene type that has no handler, every handler that is
-// registered under the name of a scene which lacks its Type, and every
-// OnMapLoaded hook for an unknown scene. Call it on the game loop, after registering.
+// registered under the name of a scene which lacks its Type, every
+// OnMapLoaded hook for an unknown scene, and every guard that is not registered.
+// Call it on the game loop, after registering.
 func (m *Manager) Validate() error { return m.queue.admission.registry.validate(m.catalog) }
 
 // AddStep adds a step to the requests that start later. Call it on the game loop.

@@ -71,6 +71,7 @@ func (m *Manager) play(dt time.Duration) {
 	}
 	m.scenes.update(dt)
 	m.frame.host.RunTasks()
+	m.machine.endFrame()
 	m.precaches.update(m.scenes.baseScene(), m.machine.run != nil)
 }
 

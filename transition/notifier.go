@@ -5,7 +5,6 @@ import (
 	"errors"
 	"log/slog"
 
-	"github.com/segue/segue/events"
 	"github.com/segue/segue/internal/bus"
 )
 
@@ -17,7 +16,7 @@ type notifier struct {
 	pending []error // for this Update to return
 }
 
-func publish[E events.Event](n *notifier, event E) {
+func publish[E any](n *notifier, event E) {
 	bus.Publish(n.bus, event, func(err error) { n.log.Error("segue: subscriber panicked", "err", err) })
 }
 

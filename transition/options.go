@@ -14,16 +14,25 @@ import (
 type Option struct{ apply func(*options) }
 
 type options struct {
-	payload    any
-	hasPayload bool
-	fade       *data.Fade
-	policy     Policy
-	loading    Loading
-	hasLoading bool
-	precache   []string
-	remove     []string
-	force      bool
-	ctx        context.Context
+	payload                   any
+	hasPayload                bool
+	fade                      *data.Fade
+	policy                    Policy
+	loading                   Loading
+	hasLoading                bool
+	precache                  []string
+	remove                    []string
+	force                     bool
+	ctx                       context.Context
+	adds                      []addition
+	skipHistory, clearHistory bool
+	alone                     bool // it joins no other request
+}
+
+// addition is a scene of WithAdd.
+type addition struct {
+	scene   string
+	payload any
 }
 
 // WithPayload hands a value to the named scene, as Visit.Payload. For a Remove
@@ -56,6 +65,24 @@ func WithRemove(scenes ...string) Option {
 	return Option{func(o *options) { o.remove = append(o.remove, scenes...) }}
 }
 
+// WithAdd also adds a scene, on top, as part of the request: it enters under the
+// same cover, or nothing does. It does nothing if that scene is live and staying.
+func WithAdd(scene string, payload any) Option {
+	return Option{func(o *options) { o.adds = append(o.adds, addition{scene, payload}) }}
+}
+
+// WithoutHistory keeps the scenes that leave out of the history, so that
+// [Manager.Back] passes over them.
+func WithoutHistory() Option { return Option{func(o *options) { o.skipHistory = true }} }
+
+// WithClearHistory is [WithoutHistory], and forgets all that came before too, if
+// the request goes through.
+func WithClearHistory() Option { return Option{func(o *options) { o.clearHistory = true }} }
+
+// WithoutJoining makes a request of its own, although one for the same scene or
+// event is unfinished.
+func WithoutJoining() Option { return Option{func(o *options) { o.alone = true }} }
+
 // WithForce lets scenes leave even if their OnExit fails. The request goes
 // through, and its ticket still carries the error.
 func WithForce() Option { return Option{func(o *options) { o.force = true }} }
@@ -63,6 +90,14 @@ func WithForce() Option { return Option{func(o *options) { o.force = true }} }
 // WithContext cancels the request when ctx ends. The ticket's error then
 // matches both [ErrCanceled] and the context's.
 func WithContext(ctx context.Context) Option { return Option{func(o *options) { o.ctx = ctx }} }
+
+func (o *options) apply(opts []Option) {
+	for _, opt := range opts {
+		if opt.apply != nil {
+			opt.apply(o)
+		}
+	}
+}
 
 // contextError returns the error for a request whose context has ended, or nil.
 func (o *options) contextError() error {

@@ -39,7 +39,7 @@ func (m *Manager) plan(scene string, opts []Option) (plan Plan, err error) {
 		return plan, err
 	}
 	live := m.scenes.stack.layout()
-	goal := req.goal(live, m.catalog.withClosure(scene), req.payload)
+	goal := req.goal(m.catalog, live, scene, req.payload, nil)
 	needs, err := m.queue.admission.registry.needs(goal.Filter(func(e scenegraph.Entry) bool { return e.Visit == 0 })...)
 	if err != nil {
 		return plan, err

@@ -40,19 +40,16 @@ func (p *prefetch) loading() *hold {
 	return nil
 }
 
-// candidates returns the scenes that have not had their turn.
-func (p *prefetch) candidates(base *data.Scene) []string {
-	switch {
-	case p.limit == 0 || base == nil:
-		return nil
-	case base.Name != p.base:
-		return base.Next
+// follow starts on the Next of a new base scene.
+func (p *prefetch) follow(base *data.Scene) {
+	if p.limit > 0 && base != nil && base.Name != p.base {
+		p.dropAll()
+		p.base, p.todo = base.Name, p.catalog.next(base)
 	}
-	return p.todo
 }
 
 func (p *prefetch) pending(base *data.Scene) bool {
-	return p.loading() != nil || len(p.candidates(base)) > 0
+	return p.loading() != nil || p.limit > 0 && base != nil && (base.Name != p.base || len(p.todo) > 0)
 }
 
 // update keeps the prefetches within their bytes, and starts the next.
@@ -90,15 +87,11 @@ func (p *prefetch) step(base *data.Scene, busy bool) bool {
 }
 
 func (p *prefetch) startNext(base *data.Scene) bool {
-	candidates := p.candidates(base)
-	if len(candidates) == 0 {
+	if p.follow(base); base == nil || len(p.todo) == 0 {
 		return false
 	}
-	if base.Name != p.base {
-		p.dropAll()
-	}
-	h := &hold{scene: candidates[0]}
-	p.base, p.todo, p.holds, p.started = base.Name, candidates[1:], append(p.holds, h), p.frame.number
+	h := &hold{scene: p.todo[0]}
+	p.todo, p.holds, p.started = p.todo[1:], append(p.holds, h), p.frame.number
 	if p.start(h, p.cache.NewSpeculativeScope("prefetch "+h.scene), store.Resolve) != nil {
 		p.dropLast()
 	}

@@ -34,13 +34,19 @@ func (q *queue) submit(r *request) (*Ticket, error) {
 		return nil, ErrClosed
 	}
 	n := len(q.pending)
-	if n > 0 && q.pending[n-1].canJoin(r) {
-		return q.pending[n-1].ticket, nil
+	for _, other := range slices.Backward(q.pending) {
+		if other.canJoin(r) {
+			return &other.ticket, nil
+		}
+		if !r.undecided() && !other.undecided() {
+			break // only an event joins any but the newest request
+		}
 	}
-	if n > 0 && r.policy == Reject {
+	// An event may well be refused, so it stands in nobody's way.
+	if r.policy == Reject && slices.ContainsFunc(q.pending, func(other *request) bool { return !other.undecided() }) {
 		return nil, ErrBusy
 	}
-	if n > maxQueued && r.policy == Queue {
+	if n > maxQueued && r.policy != Replace {
 		return nil, fmt.Errorf("%w, and %d more wait", ErrBusy, maxQueued)
 	}
 	if err := q.admission.admit(r, q.expectedStack(r.policy)); err != nil {
@@ -49,10 +55,9 @@ func (q *queue) submit(r *request) (*Ticket, error) {
 	if r.policy == Replace && n > 0 {
 		q.stopAll(fmt.Errorf("%w: replaced by %v %q", ErrCanceled, r.kind, r.scene))
 	}
-	r.ticket = newTicket(func() { q.cancel(r) })
-	r.ticket.line = mainLine
+	r.ticket.line, r.ticket.cancel = mainLine, func() { q.cancel(r) }
 	q.pending = append(q.pending, r)
-	return r.ticket, nil
+	return &r.ticket, nil
 }
 
 func (q *queue) expectedStack(p Policy) expectedStack {
@@ -111,15 +116,49 @@ func (q *queue) close() {
 	if !q.closed {
 		q.closed = true
 		q.stopAll(ErrClosed)
-		q.pending = append(q.pending, &request{kind: data.Close, ticket: newTicket(nil), options: options{force: true}})
+		q.pending = append(q.pending, &request{kind: data.Close, options: options{force: true}})
 	}
+}
+
+// undecided returns the event whose turn it is, or nil.
+func (q *queue) undecided() *request {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.pending) == 0 || !q.pending[0].undecided() {
+		return nil
+	}
+	return q.pending[0]
+}
+
+// decide makes an event the request that its trigger asks for.
+func (q *queue) decide(r, as *request) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	r.kind, r.scene, r.modal, r.options, r.firing, r.back = as.kind, as.scene, as.modal, as.options, as.firing, as.back
+}
+
+// refuse takes an event out, unless it has been cancelled meanwhile, and answers it.
+func (q *queue) refuse(r *request, err *Error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.pending) > 0 && q.pending[0] == r {
+		q.pending = slices.Delete(q.pending, 0, 1)
+		r.ticket.answer(err)
+	}
+}
+
+// holdsEvent reports whether a visit's event is unfinished.
+func (q *queue) holdsEvent(v *visit, event string) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return slices.ContainsFunc(q.pending, func(r *request) bool { return r.firing.owner == v && r.firing.event == event })
 }
 
 // start returns the request to run next, or nil.
 func (q *queue) start() *request {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if len(q.pending) == 0 {
+	if len(q.pending) == 0 || q.pending[0].undecided() {
 		return nil
 	}
 	q.pending[0].started = true
@@ -155,7 +194,7 @@ func (q *queue) claimSuccessor() bool {
 func (q *queue) changeWaits() bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return slices.ContainsFunc(q.pending[1:], func(r *request) bool { return r.kind == data.Change })
+	return slices.ContainsFunc(q.pending[1:], func(r *request) bool { return r.kind == data.Change && !r.undecided() })
 }
 
 // waitingModal returns a modal that a request which has not started will put
@@ -164,7 +203,7 @@ func (q *queue) waitingModal() string {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, r := range q.pending {
-		if !r.started && (r.modal != "" || r.replacesBase()) {
+		if !r.started && !r.undecided() && (r.modal != "" || r.replacesBase()) {
 			return r.modal
 		}
 	}

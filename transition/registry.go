@@ -2,10 +2,11 @@ package transition
 
 import (
 	"fmt"
-	"slices"
+	"reflect"
 
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/chart"
 	"github.com/segue/segue/internal/handlerlink"
 	"github.com/segue/segue/internal/managerlink"
 	"github.com/segue/segue/internal/panics"
@@ -16,7 +17,7 @@ import (
 
 // registry is what the game has registered. It is safe from any goroutine.
 type registry struct {
-	*handlerlink.Registry[handlers.Handler, handlers.Hook]
+	*handlerlink.Registry[handlers.Handler, handlers.Hook, handlers.Visit]
 	link *managerlink.Manager // has what other packages of Segue have registered
 }
 
@@ -25,8 +26,32 @@ func (r registry) handled(s *data.Scene, hint hinter) error {
 	if _, ok := r.Types.Get(s.Type); ok || s.Type == "" {
 		return nil
 	}
-	near := hint(string(s.Type), func(yield func(string) bool) { slices.Values(r.Types.Keys())(yield) })
+	near := hint(string(s.Type), r.Types.All())
 	return fmt.Errorf("%w is registered for type %q%s", ErrNoHandler, s.Type, near)
+}
+
+// takes returns the type of a scene's payloads, or nil for any.
+func (r registry) takes(s *data.Scene) reflect.Type {
+	registered, _ := r.Types.Get(s.Type)
+	return registered.Takes
+}
+
+func (r registry) checkPayload(s *data.Scene, payload any) error {
+	if payload == nil {
+		return nil
+	}
+	want, got := r.takes(s), reflect.TypeOf(payload)
+	if want == nil || got == want || want.Kind() == reflect.Interface && got.Implements(want) {
+		return nil
+	}
+	return fmt.Errorf("%w: scene %q takes a %v, not a %v", ErrPayload, s.Name, want, got)
+}
+
+func (r registry) guard(name string, hint hinter) (func(*handlers.Visit, any) bool, error) {
+	if g, ok := r.Guards.Get(name); ok {
+		return g, nil
+	}
+	return nil, fmt.Errorf("no guard is registered as %q%s", name, hint(name, r.Guards.All()))
 }
 
 // newHandler returns the handler for a visit to a scene, or nil if it needs none.
@@ -54,7 +79,7 @@ func (r registry) needs(layout ...scenegraph.Entry) (needs store.Request, err er
 		}
 		registered, _ := r.Types.Get(s.Type)
 		for _, preload := range registered.Preloads {
-			if err := panics.Run(func() { needs.Patterns = append(needs.Patterns, preload(*s, e.Payload)) }); err != nil {
+			if err := panics.Run(func() { needs.Patterns = append(needs.Patterns, preload(*s, e.EntersWith())) }); err != nil {
 				return needs, &blame{scene: s.Name, error: fmt.Errorf("PreloadFunc: %w", err)}
 			}
 		}
@@ -85,8 +110,12 @@ func (r registry) validate(declared *catalog) error {
 			f.add(fmt.Errorf("it has no Type, so the handler registered for type %q never runs", s.Name), "scene %q", s.Name)
 		}
 	}
-	for _, name := range r.MapHooks.Keys() {
+	for name := range r.MapHooks.All() {
 		f.add(declared.known(name, &f), "OnMapLoaded")
 	}
+	f.addChart(chart.CheckGuards(scenes, declared.on(), func(name string) error {
+		_, err := r.guard(name, f.hints.Hint)
+		return err
+	}))
 	return f.err()
 }

@@ -1,6 +1,7 @@
 package transition
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/segue/segue/data"
@@ -16,6 +17,8 @@ type runTools struct {
 	cover     *cover
 	keep      *keep
 	precaches *precaches
+	flow      *flow
+	past      *past
 	fallback  string // Config.Fallback
 }
 
@@ -30,6 +33,9 @@ type run struct {
 	previous stack    // the scenes to fall back on
 	diff     diff     // the way to its goal, or to that of its recovery
 	arrival  *arrival // until those visits have entered
+
+	earlier memory   // what Back or Restore returns to
+	history *history // as it will be once the request has committed, from when that is known
 
 	unloads data.Count
 	shown   Status // as last published
@@ -59,11 +65,14 @@ const (
 
 func newRun(s scriptTools, t runTools, req *request, from handover) *run {
 	r := &run{runTools: t, req: req, previous: from.previous, script: script{
-		scriptTools: s, ticket: req.ticket, scene: req.scene, spent: from.spent,
-		data: &data.SceneChangeData{ID: req.ticket.ID(), Kind: req.kind, Payload: req.payload},
+		scriptTools: s, ticket: &req.ticket, scene: req.scene, spent: from.spent,
+		data: &data.SceneChangeData{ID: req.ticket.ID(), Kind: req.kind, Payload: req.payload, Event: req.firing.event},
 	}}
-	if r.describe(); r.refused == nil {
-		r.pursue(req.goal(r.scenes.stack.layout(), r.catalog.withClosure(r.data.To.Name), r.data.Payload), req.loading)
+	if r.refused = r.describe(); r.refused == nil {
+		r.pursue(req.goal(r.catalog, r.scenes.stack.layout(), r.data.To.Name, r.data.Payload, r.earlier.layout), req.loading)
+		if r.arrival != nil {
+			r.arrival.named = r.arrival.visits.find(r.data.To.Name)
+		}
 		r.scenes.suspend(r.diff)
 		r.chooseFade()
 	}
@@ -79,12 +88,12 @@ func (r *run) origin() stack {
 }
 
 // describe fills in the data, and checks the request against the scenes it finds.
-func (r *run) describe() {
+func (r *run) describe() error {
 	req, origin := r.req, r.origin()
 	if base := origin.base(); base != nil && req.kind != data.Add {
 		r.data.From = base.Scene
 		if req.kind == data.Reload && !req.hasPayload {
-			r.data.Payload = base.Payload
+			r.data.Payload = base.entry().Payload
 		}
 	}
 	switch req.kind {
@@ -98,7 +107,11 @@ func (r *run) describe() {
 		r.scene = r.data.From.Name
 	}
 	base, additive := origin.names()
-	r.refused = r.queue.admission.admit(req, expectedStack{base: base, additive: additive})
+	err := cmp.Or(req.firing.fault, r.queue.admission.admit(req, expectedStack{base: base, additive: additive}))
+	if err == nil && req.returns() {
+		err = r.describeReturn()
+	}
+	return err
 }
 
 // pursue makes a layout the goal.
@@ -190,7 +203,10 @@ func (r *run) step() outcome {
 }
 
 // commit makes the goal final.
-func (r *run) commit() { r.committed = true }
+func (r *run) commit() {
+	r.past.set(r.historyAfter())
+	r.committed = true
+}
 
 // finish retires the request, and only then returns the event that says so.
 // replaced says that another request inherits its scenes and assets.
@@ -210,6 +226,11 @@ func (r *run) finish(replaced bool) events.Finished {
 		for _, scene := range r.req.precache {
 			_, _ = r.precaches.holds.add(scene, options{}, r.req.serial) // fails only once closed
 		}
+	}
+	if !r.committed {
+		r.flow.holdBack(r.req.firing.key())
+	} else if r.req.back {
+		r.flow.holdBack(r.earlier.leftBy)
 	}
 	r.markShown()
 	r.show()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/segue/segue/asset"
@@ -17,14 +18,16 @@ import (
 )
 
 // scenes is the stack of live visits: their order, their pausing, their
-// environment and their OnUpdate. It belongs to the game loop.
+// environment and their OnUpdate. Apart from awake, it belongs to the game loop.
 type scenes struct {
 	frame  *frame
 	assets *asset.Cache
 	tasks  *coro.Scheduler
 	caller *caller
 	news   *notifier
+	fire   func(v *visit, event string, payload any) error // Visit.Fire
 
+	mu          sync.Mutex        // guards changes to stack, for awake
 	stack       stack             // changed in place
 	public      []*handlers.Visit // a copy of it that never changes; nil if out of date
 	ceiling     int               // the order of the top modal, or 0
@@ -61,10 +64,11 @@ func (s *scenes) diff(goal scenegraph.Layout) (d diff) {
 
 func (s *scenes) newVisit(e scenegraph.Entry) *visit {
 	s.visitsMade++
-	v := &visit{id: s.visitsMade, replaces: e.Visit, base: e.Base, Visit: handlers.Visit{
-		Scene: *e.Scene, Payload: e.Payload, Assets: s.assets.NewScope(e.Scene.Name), Tasks: s.tasks.NewGroup(e.Scene.Name),
+	v := &visit{id: s.visitsMade, replaces: e.Visit, base: e.Base, start: e.Payload, resumed: e.Marked, Visit: handlers.Visit{
+		Scene: *e.Scene, Payload: e.EntersWith(), Assets: s.assets.NewScope(e.Scene.Name), Tasks: s.tasks.NewGroup(e.Scene.Name),
 	}}
 	v.scope, v.state = *seam.Of(v.Assets), seam.Of(&v.Visit)
+	v.state.Fire = func(event string, payload any) error { return s.fire(v, event, payload) }
 	return v
 }
 
@@ -87,6 +91,25 @@ func (s *scenes) baseScene() *data.Scene {
 	return nil
 }
 
+func (s *scenes) edit(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+	s.public = nil
+}
+
+// awake yields the visits from the top down to the first modal. It is safe from
+// any goroutine, which may then read a visit's Scene.
+func (s *scenes) awake(yield func(*visit) bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, v := range slices.Backward(s.stack) {
+		if !yield(v) || v.isModal() {
+			return
+		}
+	}
+}
+
 // arrange gives each visit of a goal its order. Every live visit must be in it.
 func (s *scenes) arrange(goal stack) {
 	for i, v := range goal {
@@ -94,7 +117,7 @@ func (s *scenes) arrange(goal stack) {
 			v.order = 0
 		}
 	}
-	s.stack, s.public = goal.filter(func(v *visit) bool { return v.live }), nil
+	s.edit(func() { s.stack = goal.filter(func(v *visit) bool { return v.live }) })
 	s.ceiling = s.ceilingOf(s.stack)
 	s.repause(s.stack...)
 }
@@ -102,7 +125,7 @@ func (s *scenes) arrange(goal stack) {
 // enter puts a visit on the stack, by its order.
 func (s *scenes) enter(v *visit) {
 	v.live, v.awake = true, s.frame.number
-	s.stack, s.public = slices.Insert(s.stack, s.stack.search(v.order), v), nil
+	s.edit(func() { s.stack = slices.Insert(s.stack, s.stack.search(v.order), v) })
 	if v.isModal() && v.order > s.ceiling {
 		s.setCeiling(v.order)
 	}
@@ -112,8 +135,8 @@ func (s *scenes) enter(v *visit) {
 // leave takes a visit off the stack.
 func (s *scenes) leave(v *visit) {
 	i := s.stack.search(v.order)
-	v.live = false
-	s.stack, s.public = slices.Delete(s.stack, i, i+1), nil
+	v.live, v.over = false, true
+	s.edit(func() { s.stack = slices.Delete(s.stack, i, i+1) })
 	if v.isModal() && v.order == s.ceiling {
 		s.setCeiling(s.ceilingOf(s.stack[:i]))
 	}
@@ -180,7 +203,7 @@ func (s *scenes) wake(previous stack, resultOf func(modal string) any) {
 	present := make(map[int]bool, len(s.stack))
 	for _, v := range s.stack {
 		present[v.id], present[v.replaces] = true, true
-		v.state.Leaving, v.suspended = false, false
+		v.state.Leaving, v.suspended, v.marked = false, false, false
 	}
 	for i, modal := range slices.Backward(previous) {
 		if !modal.isModal() || present[modal.id] {
@@ -227,6 +250,11 @@ func (s *scenes) markShown() {
 	}
 }
 
+// updates reports whether a live visit takes part in this frame.
+func (s *scenes) updates(v *visit) bool {
+	return !v.state.Leaving && !v.paused && v.awake != s.frame.number
+}
+
 // update calls OnUpdate, bottom to top. Its time is the game's own, so it does
 // not come out of the budget.
 func (s *scenes) update(dt time.Duration) {
@@ -234,7 +262,7 @@ func (s *scenes) update(dt time.Duration) {
 	start := host.Now()
 	for _, v := range s.stack {
 		updater, ok := v.Handler.(handlers.Updater)
-		if !ok || v.state.Leaving || v.paused || v.awake == s.frame.number || s.frame.phase() != open {
+		if !ok || !s.updates(v) || s.frame.phase() != open {
 			continue
 		}
 		switch err := s.caller.invoke(v.Scene.Name, "OnUpdate", func() error { return updater.OnUpdate(&v.Visit, dt) }); {

@@ -30,13 +30,14 @@ func do(f func()) op {
 
 // scriptTools is what it takes to bring scenes in and out.
 type scriptTools struct {
-	frame    *frame
-	assets   *assets
-	registry registry
-	scenes   *scenes
-	caller   *caller
-	board    *statusBoard
-	news     *notifier
+	frame     *frame
+	assets    *assets
+	registry  registry
+	scenes    *scenes
+	caller    *caller
+	bookmarks *bookmarks
+	board     *statusBoard
+	news      *notifier
 }
 
 // script is the work that is left of one request, and what its ops share. It

@@ -2,6 +2,7 @@ package transition
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
@@ -91,7 +92,7 @@ func (r *run) loadMap() []op { return r.arrival.loadMap(r.applyEnvironment) }
 func (r *run) enter() []op {
 	r.queue.mark(func() { r.req.entering = true })
 	r.arrival.announce(r.arrival.visits[0])
-	return append(r.enterGoal(r.commit), r.resumeScenes()...)
+	return slices.Concat([]op{do(func() { r.historyAfter() })}, r.enterGoal(r.commit), r.resumeScenes())
 }
 
 // fadeOut holds the cover and lifts it, unless another request takes it over.
@@ -177,7 +178,7 @@ func (r *run) resumeScenes() []op {
 
 func (r *run) wake() {
 	r.scenes.wake(r.previous, func(modal string) any {
-		if r.committed && r.req.kind == data.Remove && modal == r.scene {
+		if r.committed && r.req.kind == data.Remove && (modal == r.scene || r.req.firing.decided) {
 			return r.data.Payload
 		}
 		return nil

@@ -2,6 +2,7 @@ package transition
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/google/uuid"
 )
@@ -9,13 +10,15 @@ import (
 // Ticket is the answer to a request, which always comes, and comes once. It is
 // safe from any goroutine, and a task can await it.
 type Ticket struct {
-	id     uuid.UUID
-	cancel func()
-	line   line
+	cancel   func()
+	line     line
+	finished atomic.Bool
 
-	once sync.Once
-	err  error
+	// A door can fire on every frame, so the ID and the channel are made when asked for.
+	mu   sync.Mutex
+	id   uuid.UUID
 	done chan struct{}
+	err  error
 }
 
 // line is where a ticket's request waits for its turn.
@@ -26,26 +29,31 @@ const (
 	mainLine
 )
 
-func newTicket(cancel func()) *Ticket {
-	return &Ticket{id: uuid.New(), cancel: cancel, done: make(chan struct{})}
-}
-
 // ID returns the request's ID, as in its data.SceneChangeData.
-func (t *Ticket) ID() uuid.UUID { return t.id }
+func (t *Ticket) ID() uuid.UUID {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.id == uuid.Nil {
+		t.id = uuid.New()
+	}
+	return t.id
+}
 
 // Done is closed when the request has finished. It is for other goroutines: the
 // game loop must not block on it.
-func (t *Ticket) Done() <-chan struct{} { return t.done }
+func (t *Ticket) Done() <-chan struct{} {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.done == nil {
+		if t.done = make(chan struct{}); t.Finished() {
+			close(t.done)
+		}
+	}
+	return t.done
+}
 
 // Finished reports whether the request has its answer.
-func (t *Ticket) Finished() bool {
-	select {
-	case <-t.done:
-		return true
-	default:
-		return false
-	}
-}
+func (t *Ticket) Finished() bool { return t.finished.Load() }
 
 // Err returns nil, or once the request has finished with a failure, an [*Error].
 func (t *Ticket) Err() error {
@@ -66,10 +74,15 @@ func (t *Ticket) Cancel() {
 }
 
 func (t *Ticket) answer(err *Error) {
-	t.once.Do(func() {
-		if err != nil {
-			t.err = err
-		}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.Finished() {
+		return
+	}
+	if err != nil {
+		t.err = err
+	}
+	if t.finished.Store(true); t.done != nil {
 		close(t.done)
-	})
+	}
 }

@@ -24,6 +24,12 @@ type visit struct {
 	base     bool
 	order    int // rises from the bottom of the stack; 0 for the base
 
+	start    any  // the payload that Reload starts over from, if it came back from a bookmark
+	resumed  bool // it did
+	bookmark any  // taken before OnExit
+	marked   bool
+	over     bool // it has left, or will never enter
+
 	environment *data.Environment // from LoadMap on
 	live        bool
 	exiting     bool // its OnExit runs, and may need its tasks
@@ -43,12 +49,22 @@ type result struct {
 func (v *visit) isModal() bool { return v.Scene.Modal && !v.base }
 
 func (v *visit) entry() scenegraph.Entry {
-	return scenegraph.Entry{Scene: &v.Scene, Payload: v.Payload, Base: v.base, Visit: v.id}
+	e := scenegraph.Entry{Scene: &v.Scene, Payload: v.Payload, Base: v.base, Visit: v.id}
+	if v.resumed {
+		e.Payload, e.Bookmark, e.Marked = v.start, v.Payload, true
+	}
+	if v.marked {
+		e.Bookmark, e.Marked = v.bookmark, true
+	}
+	return e
 }
 
 // bind gives the visit its map, environment and handler, once its assets are loaded.
 func (v *visit) bind(r registry) (err error) {
 	s := &v.Scene
+	if err := r.checkPayload(s, v.Payload); err != nil {
+		return err
+	}
 	if s.Map != "" {
 		if v.Map, err = asset.Get[any](v.Assets, s.Map); err != nil {
 			return err

@@ -1,9 +1,12 @@
 // Package handlerlink is the side of package handlers that only the manager
-// sees. H and K stand for handlers.Handler and handlers.Hook.
+// sees. H, K and V stand for handlers.Handler, handlers.Hook and handlers.Visit.
 package handlerlink
 
 import (
+	"errors"
+	"iter"
 	"maps"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -14,6 +17,7 @@ import (
 type Type[H any] struct {
 	// New returns the handler for a visit. It runs the game's code.
 	New      func() (H, error)
+	Takes    reflect.Type // of its payloads; nil for any
 	Preloads []func(s data.Scene, payload any) []string
 }
 
@@ -45,26 +49,30 @@ func (t *Table[K, V]) Get(key K) (V, bool) {
 	return value, ok
 }
 
-// Keys returns the keys, sorted.
-func (t *Table[K, V]) Keys() []string {
-	t.mu.RLock()
-	defer t.mu.RUnlock()
-	var keys []string
-	for key := range maps.Keys(t.items) {
-		keys = append(keys, string(key))
+// All yields the keys, sorted. It does no work until it is ranged over.
+func (t *Table[K, V]) All() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		t.mu.RLock()
+		keys := slices.Sorted(maps.Keys(t.items))
+		t.mu.RUnlock()
+		for _, key := range keys {
+			if !yield(string(key)) {
+				return
+			}
+		}
 	}
-	slices.Sort(keys)
-	return keys
 }
 
 // Registry is the content of a handlers.Registry.
-type Registry[H, K any] struct {
+type Registry[H, K, V any] struct {
 	Types    Table[data.SceneType, Type[H]]
 	MapHooks Table[string, K]
+	Guards   Table[string, func(*V, any) bool]
 }
 
 // Visit is the private state of a handlers.Visit.
 type Visit struct {
+	Fire     func(event string, payload any) error
 	Cleanups []func()
 	Shown    bool
 	Leaving  bool // the running request is about to exit it, so it gets no OnUpdate
@@ -73,3 +81,6 @@ type Visit struct {
 
 // Report is how a handlers.Context reaches the progress bar.
 type Report func(done, total int)
+
+// ErrPayload is transition.ErrPayload.
+var ErrPayload = errors.New("wrong payload")

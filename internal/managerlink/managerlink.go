@@ -13,9 +13,11 @@ import (
 // Manager holds the seams. They are called on the game loop unless they say otherwise.
 type Manager struct {
 	// Intercept, if set, runs before each hook ("town.OnExit") and step, and an
-	// error takes the place of that call. co is nil for OnUpdate and OnResume,
-	// which cannot wait.
+	// error takes the place of that call. co is nil for OnUpdate, OnResume and
+	// OnBookmark, which cannot wait.
 	Intercept func(name string, co *coro.Co) error
+	// Guard, if set, is asked in place of each guard. own asks the game's.
+	Guard func(name string, own func() bool) bool
 	// Failed, if set, is told of each failure of a request as it happens.
 	Failed func(stage data.Stage)
 	// Sleep, if set, replaces the real pause between the frames that Close pumps.
@@ -24,8 +26,12 @@ type Manager struct {
 	// stopped and the manager has released its own scopes.
 	Emptied func()
 
-	// Scenes lists the declared scenes in the order they were defined.
-	Scenes func() []data.Scene
+	// Scenes lists the declared scenes in the order they were defined, and On the
+	// triggers of the Config. Revision grows whenever they change. All three are
+	// safe from any goroutine.
+	Scenes   func() []data.Scene
+	On       func() []data.Trigger
+	Revision func() int64
 	// Stages describes the state machine.
 	Stages func() stages.Table
 	// Precaching reports whether a pre-cache or a prefetch is still loading.

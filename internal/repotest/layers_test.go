@@ -26,7 +26,7 @@ func layers() []layer {
 		{"data/manifest", "github.com/goccy/go-yaml"},
 		{"events internal/bus", ""},
 		{"handlers internal/handlerlink", ""},
-		{"transition internal/managerlink", "github.com/looplab/fsm github.com/google/uuid"},
+		{"transition internal/managerlink internal/savefile", "github.com/looplab/fsm github.com/google/uuid"},
 		{"transition/transitiontest", "github.com/stretchr/testify"},
 		{"tracker", ""},
 		{"ebitenscene", "github.com/hajimehoshi/ebiten/v2 golang.org/x/image"},

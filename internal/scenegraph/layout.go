@@ -9,11 +9,22 @@ import (
 // Entry is one scene of a [Layout].
 type Entry struct {
 	Scene   *data.Scene
-	Payload any
+	Payload any // what it started with
 	Base    bool
+	// Bookmark, if Marked, is the payload that brings it back as it was.
+	Bookmark any
+	Marked   bool
 	// Visit identifies the live visit that fills the entry. With 0, or one that
 	// has ended, the scene has yet to enter.
 	Visit int
+}
+
+// EntersWith returns the payload that a visit for the entry gets.
+func (e Entry) EntersWith() any {
+	if e.Marked {
+		return e.Bookmark
+	}
+	return e.Payload
 }
 
 // Survives reports whether the entry outlasts a change of the base scene.
@@ -56,9 +67,13 @@ func (l Layout) Change(closure []*data.Scene, payload any) Layout {
 }
 
 // Add returns the layout with a [WithClosure] on top. Adding a scene that is
-// there already changes nothing.
+// there already changes nothing, except that one which has yet to enter takes the payload.
 func (l Layout) Add(closure []*data.Scene, payload any) Layout {
-	if l.Index(closure[0].Name) >= 0 {
+	if i := l.Index(closure[0].Name); i >= 0 {
+		if l[i].Visit == 0 && !l[i].Base && payload != nil {
+			l = slices.Clone(l)
+			l[i].Payload, l[i].Marked = payload, false
+		}
 		return l
 	}
 	return append(slices.Clip(l), Entry{Scene: closure[0], Payload: payload}).With(closure[1:])
@@ -80,6 +95,23 @@ func (l Layout) With(scenes []*data.Scene) Layout {
 		}
 	}
 	return l
+}
+
+// Return returns an earlier layout as a goal. Its persistent scenes that are live stay.
+func (l Layout) Return(earlier Layout) Layout {
+	staying := map[string]Entry{}
+	for _, e := range l {
+		if e.Survives() {
+			staying[e.Scene.Name] = e
+		}
+	}
+	goal := slices.Clone(earlier)
+	for i, e := range goal {
+		if live, ok := staying[e.Scene.Name]; ok && e.Survives() {
+			goal[i] = live
+		}
+	}
+	return goal
 }
 
 // Stranded reports whether nothing is left to play: no scene, or only a HUD.

@@ -1,0 +1,64 @@
+package transition
+
+import (
+	"errors"
+
+	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/scenegraph"
+)
+
+// bookmarks asks handlers where the player is. It belongs to the game loop.
+type bookmarks struct {
+	caller   *caller
+	registry registry
+	taking   bool
+}
+
+// bookmarker returns the visit's handler, if that takes bookmarks of its own.
+func (v *visit) bookmarker() (handlers.Bookmarker, bool) {
+	switch h := v.Handler.(type) {
+	case handlers.Funcs:
+		return h, h.Bookmark != nil
+	case *handlers.Funcs:
+		return h, h.Bookmark != nil
+	case handlers.Bookmarker:
+		return h, true
+	}
+	return nil, false
+}
+
+// take returns a visit's bookmark, if it has one.
+func (b *bookmarks) take(v *visit) (bookmark any, ok bool, err error) {
+	handler, ok := v.bookmarker()
+	if !ok {
+		return nil, false, nil
+	}
+	if b.taking {
+		return nil, false, errors.New("a game cannot be saved from inside OnBookmark")
+	}
+	b.taking = true
+	defer func() { b.taking = false }()
+	err = b.caller.invoke(v.Scene.Name, "OnBookmark", func() error {
+		bookmark = handler.OnBookmark(&v.Visit)
+		return b.registry.checkPayload(&v.Scene, bookmark)
+	})
+	return bookmark, err == nil, err
+}
+
+// layout returns visits as they can be brought back: the live ones from where
+// they are now, the others from where they left or will enter. Where a bookmark
+// fails, the payload stands in.
+func (b *bookmarks) layout(visits stack, report func(scene string, err error)) scenegraph.Layout {
+	layout := visits.layout()
+	for i, v := range visits {
+		if layout[i].Visit = 0; !v.live || v.marked {
+			continue
+		}
+		if bookmark, ok, err := b.take(v); ok {
+			layout[i].Bookmark, layout[i].Marked = bookmark, true
+		} else if err != nil {
+			report(v.Scene.Name, err)
+		}
+	}
+	return layout
+}

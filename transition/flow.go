@@ -1,0 +1,248 @@
+package transition
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/managerlink"
+	"github.com/segue/segue/internal/panics"
+	"github.com/segue/segue/internal/suggest"
+)
+
+// flow takes events to their triggers. Apart from fire, it belongs to the game loop.
+type flow struct {
+	frame     *frame
+	catalog   *catalog
+	admission *admission
+	queue     *queue
+	scenes    *scenes
+	caller    *caller
+	news      *notifier
+
+	// heldBack has the events that led away before a failure or a Back, each with
+	// the last frame in which it was fired.
+	heldBack map[sceneEvent]uint64
+}
+
+// The reasons for a refusal, besides a guard.
+var (
+	errSceneLeft = fmt.Errorf("%w: the scene that it was fired in has left", ErrRefused)
+	errHeldBack  = fmt.Errorf("%w: after a failure or a Back, its scene must first pass an update without firing it", ErrRefused)
+	errNoTrigger = fmt.Errorf("%w: no scene that is awake has a trigger for it", ErrRefused)
+)
+
+// newEvent returns the request for an event that a visit fires, or with none the manager.
+func (f *flow) newEvent(source *visit, event string, opts []Option) (*request, error) {
+	r := &request{options: f.admission.defaults, firing: firing{event: event, owner: source}}
+	if err := f.catalog.checkEvent(event); err != nil {
+		return nil, err
+	}
+	if source == nil {
+		r.firing.owner, r.firing.below = f.listeners(event)
+	}
+	r.apply(opts)
+	if r.policy = Queue; len(opts) == 0 {
+		return r, nil
+	}
+	return r, f.admission.check(r)
+}
+
+func (f *flow) listeners(event string) (owner *visit, below stack) {
+	var lowest *visit
+	for lowest = range f.scenes.awake {
+		switch {
+		case f.catalog.triggers(lowest.Scene.Name, event) == nil:
+		case owner == nil:
+			owner = lowest
+		default:
+			below = append(below, lowest)
+		}
+	}
+	return cmp.Or(owner, lowest), below
+}
+
+// fire is Visit.Fire.
+func (f *flow) fire(v *visit, event string, payload any) error {
+	r, err := f.newEvent(v, event, nil)
+	if err == nil {
+		r.payload, r.hasPayload = payload, payload != nil
+		_, err = f.queue.submit(r)
+	}
+	return refusal("Fire", err)
+}
+
+// verdict is what the triggers make of an event.
+type verdict struct {
+	trigger *data.Trigger // the one that passes, if any
+	scene   string        // whose it is; "" for Config.On
+	refused []string      // the guards that did not pass
+	refusal error         // why none passes, if guards are not the reason
+	fault   error         // of a guard
+}
+
+func (f *flow) judge(r *request) (v verdict) {
+	owner, event := r.firing.owner, r.firing.event
+	if owner != nil {
+		if owner.over {
+			return verdict{refusal: errSceneLeft}
+		}
+		if _, held := f.heldBack[sceneEvent{owner.Scene.Name, event}]; held {
+			return verdict{refusal: errHeldBack}
+		}
+		if f.try(&v, r, owner.Scene.Name, owner) {
+			return v
+		}
+	}
+	for _, other := range r.firing.below {
+		if !other.over && f.try(&v, r, other.Scene.Name, other) {
+			return v
+		}
+	}
+	if !f.try(&v, r, "", f.scenes.stack.base()) && v.refused == nil && v.refusal == nil {
+		v.refusal = errNoTrigger
+	}
+	return v
+}
+
+// try goes through a scene's triggers for an event, and reports whether the search is over.
+func (f *flow) try(v *verdict, r *request, scene string, at *visit) bool {
+	triggers := f.catalog.triggers(scene, r.firing.event)
+	for i := range triggers {
+		t := &triggers[i]
+		if t.Back && f.admission.past.check() != nil {
+			v.refusal = fmt.Errorf("%w: %w", ErrRefused, ErrNoHistory)
+			continue
+		}
+		passes, err := f.ask(t.If, at, r.payload)
+		if v.fault = err; passes || err != nil {
+			v.trigger, v.scene = t, scene
+			return true
+		}
+		v.refused = append(v.refused, t.If)
+	}
+	return false
+}
+
+func (f *flow) ask(name string, at *visit, payload any) (bool, error) {
+	if name == "" {
+		return true, nil
+	}
+	guard, err := f.admission.registry.guard(name, suggest.Hint)
+	if err != nil {
+		return false, err
+	}
+	var v *handlers.Visit
+	if at != nil {
+		v = &at.Visit
+	}
+	return f.caller.guard(name, guard, v, payload)
+}
+
+// guardRefusal is ErrRefused, with the guards that did not pass. It is worded only when read.
+type guardRefusal []string
+
+func (g guardRefusal) Error() string {
+	return fmt.Sprintf("%v by the guards %q", ErrRefused, []string(g))
+}
+func (guardRefusal) Unwrap() error { return ErrRefused }
+
+func (v verdict) reason() error {
+	if v.refusal != nil {
+		return v.refusal
+	}
+	return guardRefusal(v.refused)
+}
+
+// request returns what a trigger that has passed asks for.
+func (f *flow) request(event *request, v verdict) *request {
+	t := v.trigger
+	r := &request{kind: data.Change, scene: t.To, back: t.Back, options: event.options, firing: event.firing}
+	r.firing.decided, r.remove, r.fade = true, slices.Concat(t.Remove, r.remove), cmp.Or(r.fade, t.Fade)
+	r.skipHistory, r.clearHistory = r.skipHistory || t.History == data.HistorySkip, r.clearHistory || t.History == data.HistoryClear
+	err := v.fault
+	switch {
+	case t.To == data.AnyScene && err == nil:
+		r.scene, err = destination(r.payload)
+	case t.Add != "":
+		r.kind, r.scene = data.Add, t.Add
+	case t.Reload:
+		r.kind = data.Reload
+	case t.To == "" && !t.Back:
+		r.kind, r.scene = data.Remove, t.Remove[0]
+	}
+	if err == nil {
+		err = f.admission.check(r)
+	}
+	if err != nil {
+		r.modal, r.firing.fault = "", fmt.Errorf("event %q: %w", t.Event, err)
+	}
+	return r
+}
+
+func destination(payload any) (scene string, err error) {
+	d, ok := payload.(handlers.Destination)
+	if !ok {
+		return "", fmt.Errorf("%w: a trigger to %q needs a handlers.Destination, not a %T", ErrPayload, data.AnyScene, payload)
+	}
+	err = panics.Run(func() { scene = d.Scene() })
+	return scene, err
+}
+
+// decide takes the events at the head of the queue to their triggers, until one
+// has become a request. The bound is for a guard that fires.
+func (f *flow) decide() {
+	for range maxQueued + 1 {
+		r := f.queue.undecided()
+		if r == nil {
+			return
+		}
+		v, key := f.judge(r), r.firing.key()
+		fired := managerlink.Fired{Event: key.event, From: key.scene, Scene: v.scene, Trigger: v.trigger, Refused: v.refused}
+		if v.trigger != nil {
+			as := f.request(r, v)
+			f.queue.decide(r, as)
+			fired.Target, fired.Err = as.scene, as.firing.fault
+		} else {
+			if _, held := f.heldBack[key]; held {
+				f.heldBack[key] = f.frame.number
+			}
+			fired.Err = v.reason()
+			f.queue.refuse(r, &Error{Scene: key.scene, Err: fired.Err})
+		}
+		publish(f.news, fired)
+	}
+}
+
+// can reports whether an event would now become a request that can start.
+func (f *flow) can(r *request) bool {
+	v := f.judge(r)
+	if v.fault != nil {
+		f.news.log.Error("segue: guard failed", "event", r.firing.event, "err", v.fault)
+	}
+	if v.trigger == nil {
+		return false
+	}
+	r = f.request(r, v)
+	base, additive := f.scenes.stack.names()
+	return r.firing.fault == nil && f.admission.admit(r, expectedStack{base: base, additive: additive}) == nil
+}
+
+// holdBack refuses an event until its scene has passed an update without firing it.
+func (f *flow) holdBack(key sceneEvent) {
+	if key.scene != "" {
+		f.heldBack[key] = f.frame.number
+	}
+}
+
+// endFrame lets the events that were not fired in this frame go again.
+func (f *flow) endFrame(idle bool) {
+	for key, fired := range f.heldBack {
+		v := f.scenes.stack.find(key.scene)
+		if v == nil && idle || v != nil && v.state.Shown && f.scenes.updates(v) && fired != f.frame.number && !f.queue.holdsEvent(v, key.event) {
+			delete(f.heldBack, key)
+		}
+	}
+}

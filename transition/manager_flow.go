@@ -1,0 +1,79 @@
+package transition
+
+// Fire says that something has happened, and lets the triggers say where that
+// leads. It looks in the live scenes from the top down to the first modal, and
+// then in [Config.On]. The first trigger whose guard passes is taken. It is safe
+// from any goroutine; a handler has Visit.Fire.
+//
+// An event always queues, whatever the policy, and joins an unfinished one of the
+// same name and scene. Guards run when its turn comes. If no trigger passes, or
+// its scene has left by then, the ticket gets [ErrRefused], and nothing is
+// published or logged. An event that is declared nowhere is [ErrUnknownEvent].
+func (m *Manager) Fire(event string, opts ...Option) (ticket *Ticket, err error) {
+	r, err := m.flow.newEvent(nil, event, opts)
+	if err == nil {
+		ticket, err = m.queue.submit(r)
+	}
+	return ticket, refusal("Fire", err)
+}
+
+// Can reports whether a trigger would take the event now, as for greying out a
+// menu item. It asks the guards and starts nothing. Call it on the game loop.
+func (m *Manager) Can(event string, opts ...Option) bool {
+	r, err := m.flow.newEvent(nil, event, opts)
+	return err == nil && m.frame.phase() == open && m.flow.can(r)
+}
+
+// Back returns to the scenes that the last Change replaced, without their modals
+// and from their bookmarks, in one request. Persistent scenes that are live stay.
+// It needs [Config.History]; with nothing to return to, the error is
+// [ErrNoHistory]. It never joins another request, and is safe from any goroutine.
+func (m *Manager) Back(opts ...Option) (*Ticket, error) {
+	ticket, err := m.submitReturn(&request{back: true}, opts)
+	return ticket, refusal("Back", err)
+}
+
+// Save returns the stack and the history as JSON, for [Manager.Restore]. From a
+// request's Enter stage on, that is its target, so OnEnter can autosave. A modal
+// is left out unless its handler takes bookmarks. Call it on the game loop.
+//
+// Payloads and bookmarks need handlers.Takes, and must come back from
+// encoding/json as they were. If not, the error is [ErrPayload] and names the scene.
+func (m *Manager) Save() ([]byte, error) {
+	if m.frame.phase() == closed {
+		return nil, refusal("Save", ErrClosed)
+	}
+	visits, past := m.scenes.stack, m.machine.runTools.past.get()
+	if r := m.machine.run; r != nil {
+		visits, past = r.toSave()
+	} else if from := m.machine.handover; from != nil {
+		visits = from.previous
+	}
+	saved, err := m.saves().write(visits, past)
+	return saved, refusal("Save", err)
+}
+
+// Restore enters exactly the stack of a save, afresh and under one cover, and
+// takes over its history. A save that is damaged, is from a newer version or has
+// an unknown scene in its stack is an error here, and changes nothing. It never
+// joins another request, and is safe from any goroutine.
+func (m *Manager) Restore(saved []byte, opts ...Option) (ticket *Ticket, err error) {
+	read, err := m.saves().read(saved)
+	if err == nil {
+		ticket, err = m.submitReturn(&request{scene: read.layout[0].Scene.Name, restore: read}, opts)
+	}
+	return ticket, refusal("Restore", err)
+}
+
+func (m *Manager) submitReturn(r *request, opts []Option) (*Ticket, error) {
+	r.options = m.queue.admission.defaults
+	r.apply(opts)
+	if err := m.queue.admission.check(r); err != nil {
+		return nil, err
+	}
+	return m.queue.submit(r)
+}
+
+func (m *Manager) saves() saves {
+	return saves{m.catalog, m.queue.admission.registry, m.machine.tools.bookmarks, m.news.log}
+}
