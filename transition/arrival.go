@@ -26,7 +26,7 @@ type arrival struct {
 
 // pin starts to find and hold everything that the visits need.
 func (a *arrival) pin(known []*store.Batch) error {
-	all := store.Request{Reach: store.Resolve, Known: known}
+	all := store.Request{Reach: store.Resolve, Known: known, Priority: a.priority}
 	for _, v := range a.visits {
 		own, err := a.registry.needs(v.entry())
 		if err != nil {
@@ -105,7 +105,7 @@ func (a *arrival) takePart(i int) op {
 			if i > 0 && !a.caller.takeTurn() {
 				return false, nil
 			}
-			a.needs[i].Known = []*store.Batch{a.all.batch}
+			a.needs[i].Known, a.needs[i].Priority = []*store.Batch{a.all.batch}, a.priority
 			part.start(a.needs[i])
 		}
 		_, done, err := a.await(part, finished)

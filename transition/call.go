@@ -25,10 +25,11 @@ type call struct {
 	watch   watchdog
 }
 
-// awaited is how far the batch that a call waits for has come.
+// awaited is how far the work that a call waits for has come.
 type awaited struct {
 	batch   *store.Batch
 	headway int
+	queued  uint64 // grows while it stands in a work queue that moves
 }
 
 func (c *call) setReport(done, total int) {
@@ -52,22 +53,36 @@ func (c *call) resume(waitsForCall func(*Ticket) bool) (done bool, err error) {
 	return false, nil
 }
 
-// batch returns the assets that the call waits for, or nil.
-func (c *call) batch() *store.Batch {
-	if batch, ok := c.task.Awaiting().(*asset.Batch); ok {
-		return *seam.Of(batch)
+// batch returns the assets that the call waits for, or nil. timed says that they
+// are those of a ticket, which times out by itself.
+func (c *call) batch() (_ *store.Batch, timed bool) {
+	switch awaited := c.task.Awaiting().(type) {
+	case *asset.Batch:
+		return *seam.Of(awaited), false
+	case *Ticket:
+		if awaited.load != nil {
+			return awaited.load.batch, true
+		}
 	}
-	return nil
+	return nil, false
 }
 
-// timeOut returns an error once the call has made no headway for too long.
-func (c *call) timeOut(f *frame) error {
-	batch := c.batch()
+// timeOut returns an error once the call has made no headway for too long. What
+// it waits for is raised to its own priority, and that headway counts as its own.
+// A step has no timeout, but the assets that it waits for have.
+func (c *call) timeOut(f *frame, priority store.Priority) error {
+	batch, timed := c.batch()
+	now := awaited{batch: batch, queued: c.task.Headway()}
 	if batch != nil {
-		if now := (awaited{batch, batch.Progress().Headway}); now != c.awaited {
-			c.awaited = now
-			c.headway++
-		}
+		batch.Promote(priority)
+		now.headway = batch.Progress().Headway
+	}
+	if now != c.awaited {
+		c.awaited = now
+		c.headway++
+	}
+	if timed || batch == nil && c.isStep {
+		return nil
 	}
 	return c.watch.check(f, c.headway, batch)
 }

@@ -36,7 +36,8 @@ type Config struct {
 	// Next, unasked and in the listed order. 0 turns that off.
 	Prefetch int64
 	// Timeout is the longest wait for an asset or a hook that makes no headway.
-	// The default is 60 s; negative means none. Steps never time out.
+	// The default is 60 s; negative means none. Steps never time out, though
+	// the assets that they wait for do.
 	Timeout time.Duration
 	Assets  asset.Options
 	Tasks   coro.Options // holds the frame budget and the clock
@@ -46,6 +47,9 @@ type Config struct {
 	On []data.Trigger
 	// History is how many changes [Manager.Back] can undo. 0 keeps none.
 	History int
+	// Retain is how many bytes of assets stay after their scene has left, so that
+	// coming back is quick. The oldest go first. 0 keeps none.
+	Retain int64
 }
 
 // Policy says what a request does while another is unfinished. Under every
@@ -112,6 +116,8 @@ func (cfg *Config) check(scenes *graph, f *faults) {
 		}
 	}
 	notNegative("History", cfg.History < 0, cfg.History)
+	notNegative("Retain", cfg.Retain < 0, cfg.Retain)
+	notNegative("Assets.Readers", cfg.Assets.Readers < 0, cfg.Assets.Readers)
 	notNegative("Prefetch", cfg.Prefetch < 0, cfg.Prefetch)
 	notNegative("Assets.MaxFile", cfg.Assets.MaxFile < 0, cfg.Assets.MaxFile)
 	notNegative("Assets.Workers", cfg.Assets.Workers < asset.Inline, cfg.Assets.Workers)

@@ -87,10 +87,11 @@ func (s *script) reportTeardown(cause error) {
 	s.report(cause)
 }
 
-// releaseSpent lets go of the assets of the visits that have ended.
+// releaseSpent lets go of the assets of the visits that have ended. They
+// stay as far as Config.Retain has room.
 func (s *script) releaseSpent() {
 	for _, scope := range s.spent {
-		scope.Release()
+		scope.Retain()
 	}
 	s.spent = nil
 }

@@ -7,12 +7,13 @@ import (
 
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/bus"
 	"github.com/segue/segue/internal/managerlink"
 	"github.com/segue/segue/internal/panics"
 	"github.com/segue/segue/internal/suggest"
 )
 
-// flow takes events to their triggers. Apart from fire, it belongs to the game loop.
+// flow takes events to their triggers. Apart from newEvent, it belongs to the game loop.
 type flow struct {
 	frame     *frame
 	catalog   *catalog
@@ -25,6 +26,10 @@ type flow struct {
 	// heldBack has the events that led away before a failure or a Back, each with
 	// the last frame in which it was fired.
 	heldBack map[sceneEvent]uint64
+
+	// These are used again, so that a locked door allocates nothing.
+	spare   *request
+	refused []string
 }
 
 // The reasons for a refusal, besides a guard.
@@ -34,19 +39,15 @@ var (
 	errNoTrigger = fmt.Errorf("%w: no scene that is awake has a trigger for it", ErrRefused)
 )
 
-// newEvent returns the request for an event that a visit fires, or with none the manager.
-func (f *flow) newEvent(source *visit, event string, opts []Option) (*request, error) {
-	r := &request{options: f.admission.defaults, firing: firing{event: event, owner: source}}
+// newEvent returns the request for an event of Manager.Fire.
+func (f *flow) newEvent(event string, opts []Option) (*request, error) {
 	if err := f.catalog.checkEvent(event); err != nil {
 		return nil, err
 	}
-	if source == nil {
-		r.firing.owner, r.firing.below = f.listeners(event)
-	}
+	r := &request{options: f.admission.defaults, firing: firing{event: event}}
+	r.firing.owner, r.firing.below = f.listeners(event)
 	r.apply(opts)
-	if r.policy = Queue; len(opts) == 0 {
-		return r, nil
-	}
+	r.policy = Queue
 	return r, f.admission.check(r)
 }
 
@@ -66,10 +67,20 @@ func (f *flow) listeners(event string) (owner *visit, below stack) {
 
 // fire is Visit.Fire.
 func (f *flow) fire(v *visit, event string, payload any) error {
-	r, err := f.newEvent(v, event, nil)
-	if err == nil {
-		r.payload, r.hasPayload = payload, payload != nil
-		_, err = f.queue.submit(r)
+	if err := f.catalog.checkEvent(event); err != nil {
+		return refusal("Fire", err)
+	}
+	r := f.spare
+	if f.spare = nil; r == nil {
+		r = new(request)
+	}
+	*r = request{
+		silent: true, firing: firing{event: event, owner: v},
+		options: options{loading: f.admission.defaults.loading, payload: payload, hasPayload: payload != nil},
+	}
+	ticket, err := f.queue.submit(r)
+	if ticket != &r.ticket {
+		f.spare = r
 	}
 	return refusal("Fire", err)
 }
@@ -83,7 +94,9 @@ type verdict struct {
 	fault   error         // of a guard
 }
 
-func (f *flow) judge(r *request) (v verdict) {
+// judge asks the triggers. It notes the guards that do not pass in refused.
+func (f *flow) judge(r *request, refused []string) verdict {
+	v := verdict{refused: refused}
 	owner, event := r.firing.owner, r.firing.event
 	if owner != nil {
 		if owner.over {
@@ -101,7 +114,7 @@ func (f *flow) judge(r *request) (v verdict) {
 			return v
 		}
 	}
-	if !f.try(&v, r, "", f.scenes.stack.base()) && v.refused == nil && v.refusal == nil {
+	if !f.try(&v, r, "", f.scenes.stack.base()) && len(v.refused) == 0 && v.refusal == nil {
 		v.refusal = errNoTrigger
 	}
 	return v
@@ -153,7 +166,7 @@ func (v verdict) reason() error {
 	if v.refusal != nil {
 		return v.refusal
 	}
-	return guardRefusal(v.refused)
+	return guardRefusal(slices.Clone(v.refused))
 }
 
 // request returns what a trigger that has passed asks for.
@@ -199,26 +212,39 @@ func (f *flow) decide() {
 		if r == nil {
 			return
 		}
-		v, key := f.judge(r), r.firing.key()
-		fired := managerlink.Fired{Event: key.event, From: key.scene, Scene: v.scene, Trigger: v.trigger, Refused: v.refused}
+		v, key := f.judge(r, f.refused[:0]), r.firing.key()
+		if cap(v.refused) > cap(f.refused) {
+			f.refused = v.refused
+		}
 		if v.trigger != nil {
 			as := f.request(r, v)
 			f.queue.decide(r, as)
-			fired.Target, fired.Err = as.scene, as.firing.fault
-		} else {
-			if _, held := f.heldBack[key]; held {
-				f.heldBack[key] = f.frame.number
-			}
-			fired.Err = v.reason()
-			f.queue.refuse(r, &Error{Scene: key.scene, Err: fired.Err})
+			f.announce(key, v, as.scene, as.firing.fault)
+			continue
 		}
-		publish(f.news, fired)
+		if _, held := f.heldBack[key]; held {
+			f.heldBack[key] = f.frame.number
+		}
+		if f.queue.refuse(r) {
+			r.ticket.answer(&Error{Scene: key.scene, Err: v.reason()})
+		} else {
+			f.spare = r
+		}
+		if bus.Heard[managerlink.Fired](f.news.bus) {
+			f.announce(key, v, "", v.reason())
+		}
 	}
+}
+
+func (f *flow) announce(key sceneEvent, v verdict, target string, err error) {
+	publish(f.news, managerlink.Fired{
+		Event: key.event, From: key.scene, Refused: slices.Clone(v.refused), Trigger: v.trigger, Scene: v.scene, Target: target, Err: err,
+	})
 }
 
 // can reports whether an event would now become a request that can start.
 func (f *flow) can(r *request) bool {
-	v := f.judge(r)
+	v := f.judge(r, nil)
 	if v.fault != nil {
 		f.news.log.Error("segue: guard failed", "event", r.firing.event, "err", v.fault)
 	}

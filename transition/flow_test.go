@@ -240,3 +240,19 @@ func BenchmarkLockedDoor(b *testing.B) {
 		})
 	}
 }
+
+func TestALockedDoorAllocatesNothing(t *testing.T) {
+	g := newFlowGame(t).reach("town")
+	require.NoError(t, g.finish(g.Remove("hud")))
+	g.onUpdate = func(v *handlers.Visit) error { return v.Fire("north", nil) }
+	assert.Zero(t, testing.AllocsPerRun(100, func() { _ = g.Update(frame) }))
+}
+
+func TestATicketThatJoinsAVisitsEventGetsItsAnswer(t *testing.T) {
+	g := newFlowGame(t).reach("town")
+	require.NoError(t, g.visit("town").Fire("north", nil))
+	ticket := g.ask(g.Fire("north"))
+	g.fireEachFrame("town", "north")
+	g.tick(3)
+	assert.ErrorIs(t, ticket.Err(), transition.ErrRefused)
+}

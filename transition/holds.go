@@ -46,7 +46,7 @@ func (l *holds) add(scene string, o options, serial uint64) (*Ticket, error) {
 	}
 	l.made++
 	h := &hold{scene: scene, options: o, number: l.made, serial: serial}
-	h.ticket = &Ticket{cancel: func() { l.drop(scene, h, ErrCanceled) }}
+	h.ticket = &Ticket{load: &h.load, cancel: func() { l.drop(scene, h, ErrCanceled) }}
 	l.byScene[scene], l.asked = h, append(l.asked, h)
 	return h.ticket, nil
 }

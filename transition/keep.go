@@ -27,7 +27,7 @@ func (k *keep) update() {
 		return
 	}
 	if !k.started() {
-		k.start(store.Request{Patterns: [][]string{k.patterns}})
+		k.start(store.Request{Patterns: [][]string{k.patterns}, Priority: store.Transition})
 	}
 	p, err := k.poll()
 	if k.failed, k.loaded = err != nil, err == nil && p.Finished; k.failed {

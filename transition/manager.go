@@ -53,13 +53,18 @@ func (m *Manager) assemble(cfg Config) {
 	m.news = &notifier{bus: seam.Of(&m.events), log: cfg.Logger}
 	m.assets = newAssets(asset.New(cfg.FS, cfg.Assets), m.frame, registered)
 	m.assets.cache.Adopt(m.news.logger("segue: asset loader panicked"))
+	m.assets.cache.SetRetainLimit(cfg.Retain)
+	m.assets.cache.SetSpeculativeLimit(cfg.Prefetch)
 	m.keep = newKeep(cfg.Keep, m.assets.public, m.news.logger("segue: Config.Keep failed to load"))
 	board, past, caller := &statusBoard{}, &past{limit: cfg.History}, &caller{frame: m.frame, link: link}
 	admission := &admission{m.catalog, registered, past, options{policy: cfg.Policy, loading: cfg.Loading}, cfg.StrictNext}
 	m.queue = &queue{board: board, admission: admission}
-	m.precaches = newPrecaches(holdLoader{m.frame, m.assets.cache, m.catalog, registered}, cfg.Prefetch, m.keep, m.news)
+	m.precaches = newPrecaches(holdLoader{m.frame, m.assets.cache, m.catalog, registered}, prefetch{limit: cfg.Prefetch, reclaims: cfg.Retain > 0}, m.keep, m.news)
 	m.scenes = &scenes{frame: m.frame, assets: m.assets.public, tasks: tasks, caller: caller, news: m.news}
-	m.flow = &flow{m.frame, m.catalog, admission, m.queue, m.scenes, caller, m.news, map[sceneEvent]uint64{}}
+	m.flow = &flow{
+		frame: m.frame, catalog: m.catalog, admission: admission, queue: m.queue, scenes: m.scenes, caller: caller, news: m.news,
+		heldBack: map[sceneEvent]uint64{},
+	}
 	m.scenes.fire = m.flow.fire
 	m.machine = newMachine(
 		scriptTools{m.frame, m.assets, registered, m.scenes, caller, &bookmarks{caller: caller, registry: registered}, board, m.news},

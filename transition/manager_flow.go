@@ -10,7 +10,7 @@ package transition
 // its scene has left by then, the ticket gets [ErrRefused], and nothing is
 // published or logged. An event that is declared nowhere is [ErrUnknownEvent].
 func (m *Manager) Fire(event string, opts ...Option) (ticket *Ticket, err error) {
-	r, err := m.flow.newEvent(nil, event, opts)
+	r, err := m.flow.newEvent(event, opts)
 	if err == nil {
 		ticket, err = m.queue.submit(r)
 	}
@@ -20,7 +20,7 @@ func (m *Manager) Fire(event string, opts ...Option) (ticket *Ticket, err error)
 // Can reports whether a trigger would take the event now, as for greying out a
 // menu item. It asks the guards and starts nothing. Call it on the game loop.
 func (m *Manager) Can(event string, opts ...Option) bool {
-	r, err := m.flow.newEvent(nil, event, opts)
+	r, err := m.flow.newEvent(event, opts)
 	return err == nil && m.frame.phase() == open && m.flow.can(r)
 }
 

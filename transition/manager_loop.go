@@ -105,6 +105,8 @@ func (m *Manager) close() error {
 		}
 		m.precaches.sweep()
 		m.precaches.prefetch.dropAll()
+		m.precaches.prefetch.dropReclaimed(0)
+		m.assets.cache.SetRetainLimit(0)
 		m.assets.cache.Seal()
 	}
 	for m.Status().Busy {

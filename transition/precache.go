@@ -17,21 +17,22 @@ type precaches struct {
 	keep     *keep
 	news     *notifier
 
-	loading []*hold // oldest first
-	watch   watchdog
+	waiting, loading []*hold // oldest first
+	looked           int     // a place in waiting
 }
 
-func newPrecaches(loader holdLoader, prefetchBytes int64, k *keep, news *notifier) *precaches {
+func newPrecaches(loader holdLoader, guesses prefetch, k *keep, news *notifier) *precaches {
+	guesses.holdLoader = loader
 	return &precaches{
 		holdLoader: loader, holds: holds{byScene: map[string]*hold{}},
-		prefetch: prefetch{holdLoader: loader, limit: prefetchBytes}, keep: k, news: news,
+		prefetch: guesses, keep: k, news: news,
 	}
 }
 
 // sweep takes in the new holds, and releases those that have been dropped.
 func (p *precaches) sweep() {
 	asked, dropped := p.holds.takeNews()
-	p.loading = append(p.loading, asked...)
+	p.waiting = append(p.waiting, asked...)
 	for _, h := range dropped {
 		h.released = true
 		h.release()
@@ -43,50 +44,68 @@ func (p *precaches) sweep() {
 func (p *precaches) update(base *data.Scene, busy bool) {
 	p.sweep()
 	p.prefetch.update(base, busy)
-	p.check(busy)
+	p.check()
 	steps := 0
 	for ; p.frame.hasRoom(steps) && p.cache.StepBackground(); steps++ {
 		p.prefetch.update(base, busy)
 	}
 	if steps > 0 {
 		p.sweep()
-		p.check(busy)
+		p.check()
 	}
 }
 
+// maxLoading bounds the holds that load at once, so that a frame's work does not
+// grow with the number that wait.
+const maxLoading = 64
+
 // check starts the new holds, and answers those that have ended.
-func (p *precaches) check(busy bool) {
-	var slowest *hold
-	headway := 0
-	for _, h := range p.loading {
-		if h.loaded || h.released {
-			continue
+func (p *precaches) check() {
+	p.loading = slices.DeleteFunc(p.loading, p.poll)
+	for started := 0; len(p.waiting) > 0 && len(p.loading) < maxLoading && p.frame.hasRoom(started/maxLoading); started++ {
+		h := p.waiting[0]
+		if p.waiting[0], p.waiting = nil, p.waiting[1:]; !p.poll(h) {
+			p.loading = append(p.loading, h)
 		}
-		err := h.contextError()
-		if err == nil && h.scope == nil && p.keep.over() {
-			err = p.start(h, p.cache.NewScope("precache "+h.scene), store.All)
+	}
+	for range min(len(p.waiting), maxLoading) { // some at a time, look for contexts that have ended
+		p.looked = (p.looked + 1) % len(p.waiting)
+		if h := p.waiting[p.looked]; h.contextError() != nil {
+			p.poll(h)
 		}
-		var progress store.Progress
-		if err == nil {
-			progress, err = h.poll()
-		}
-		switch {
-		case err != nil:
-			p.fail(h, err)
-		case progress.Finished:
-			h.loaded = true
+	}
+}
+
+// poll carries a hold on, and reports whether its loading is over.
+func (p *precaches) poll(h *hold) (over bool) {
+	if h.released {
+		return true
+	}
+	err := h.contextError()
+	if err == nil && h.scope == nil && p.keep.over() {
+		err = p.start(h, p.cache.NewScope("precache "+h.scene), store.All)
+	}
+	if err == nil {
+		if h.loaded, err = p.advance(h); h.loaded {
 			h.ticket.answer(nil)
-		case slowest == nil:
-			slowest = h
 		}
-		headway += progress.Headway
 	}
-	p.loading = slices.DeleteFunc(p.loading, func(h *hold) bool { return h.loaded || h.released })
-	if slowest == nil || busy { // while a transition has the workers, no headway is to be expected
-		p.watch = watchdog{}
-	} else if err := p.watch.check(p.frame, headway, slowest.batch); err != nil {
-		p.fail(slowest, err)
+	if err != nil {
+		p.fail(h, err)
 	}
+	return h.loaded || err != nil
+}
+
+func (p *precaches) advance(h *hold) (loaded bool, err error) {
+	if !h.started() { // it waits for Config.Keep
+		progress, _ := p.keep.poll()
+		return false, h.watch.check(p.frame, progress.Headway, p.keep.batch)
+	}
+	progress, err := h.poll()
+	if err != nil || progress.Finished {
+		return err == nil, err
+	}
+	return false, h.timeOut(p.frame, progress)
 }
 
 func (p *precaches) fail(h *hold, cause error) {
@@ -117,15 +136,15 @@ func (p *precaches) pending(base *data.Scene) bool {
 // handOver lets go of the holds that a Change has made needless, now that it has
 // pinned the arriving scenes, its target first. It returns the tickets that the
 // change must answer, and whether the target was held.
-func (p *precaches) handOver(arriving stack, serial uint64) (adopted []*Ticket, held bool) {
-	held = slices.ContainsFunc(p.all(), func(h *hold) bool { return h.scene == arriving[0].Scene.Name })
-	for _, v := range arriving {
+func (p *precaches) handOver(d diff, serial uint64) (adopted []*Ticket, held bool) {
+	held = slices.ContainsFunc(p.all(), func(h *hold) bool { return h.scene == d.arriving[0].Scene.Name })
+	for _, v := range d.arriving {
 		if ticket := p.holds.drop(v.Scene.Name, nil, nil); ticket != nil {
 			adopted = append(adopted, ticket)
 		}
 	}
 	p.holds.dropBefore(serial, ErrCanceled)
-	p.prefetch.dropAll()
+	p.prefetch.handOver(d)
 	p.sweep()
 	return adopted, held
 }

@@ -12,7 +12,11 @@ import (
 // fit, or does not load, is passed over: the change to it will tell the cause.
 type prefetch struct {
 	holdLoader
-	limit int64 // Config.Prefetch
+	limit    int64 // Config.Prefetch
+	reclaims bool  // Config.Retain is on
+
+	// reclaimed holds what is resident of the scenes that are about to have their turn.
+	reclaimed []*hold
 
 	base    string   // the scene whose Next is being worked through
 	todo    []string // those that have not had their turn
@@ -25,6 +29,38 @@ func (p *prefetch) dropAll() {
 		h.release()
 	}
 	p.base, p.todo, p.holds, p.started = "", nil, nil, 0
+}
+
+// handOver lets go of the prefetches, now that a Change has pinned its target. What
+// the target's own are about to want is kept, if it is leaving or was prefetched.
+func (p *prefetch) handOver(d diff) {
+	old := slices.Concat(p.holds, p.reclaimed)
+	p.reclaimed = nil
+	if base := d.goal.base(); p.limit > 0 && p.reclaims && base != nil {
+		resident := map[string]bool{}
+		for _, v := range d.leaving {
+			resident[v.Scene.Name] = true
+		}
+		for _, h := range old {
+			resident[h.scene] = true
+		}
+		for _, scene := range p.catalog.next(&base.Scene) {
+			if h := (&hold{scene: scene}); resident[scene] {
+				_ = p.start(h, p.cache.NewSpeculativeScope("prefetch "+scene), store.Reclaim) // a fault shows in its turn
+				p.reclaimed = append(p.reclaimed, h)
+			}
+		}
+	}
+	p.holds = old
+	p.dropAll()
+}
+
+// dropReclaimed lets go of all but the first n of the reclaimed scenes.
+func (p *prefetch) dropReclaimed(n int) {
+	for _, h := range p.reclaimed[n:] {
+		h.scope.Retain()
+	}
+	p.reclaimed = slices.Delete(p.reclaimed, n, len(p.reclaimed))
 }
 
 func (p *prefetch) dropLast() {
@@ -49,7 +85,7 @@ func (p *prefetch) follow(base *data.Scene) {
 }
 
 func (p *prefetch) pending(base *data.Scene) bool {
-	return p.loading() != nil || p.limit > 0 && base != nil && (base.Name != p.base || len(p.todo) > 0)
+	return p.loading() != nil || len(p.reclaimed) > 0 || p.limit > 0 && base != nil && (base.Name != p.base || len(p.todo) > 0)
 }
 
 // update keeps the prefetches within their bytes, and starts the next.
@@ -66,14 +102,14 @@ func (p *prefetch) step(base *data.Scene, busy bool) bool {
 	h := p.loading()
 	if h != nil {
 		progress, err = h.poll() // before the totals, which must cover all of it
-		if busy {
-			h.watch = watchdog{}
-		}
 	}
 	switch totals := p.cache.Totals(); {
 	case !totals.Settled:
 		return false
-	case totals.Speculative > p.limit && len(p.holds) > 0, h != nil && (err != nil || !busy && h.timeOut(p.frame, progress) != nil):
+	case totals.Speculative > p.limit && len(p.reclaimed) > 0:
+		p.dropReclaimed(len(p.reclaimed) - 1)
+		return true
+	case totals.Speculative > p.limit && len(p.holds) > 0, h != nil && (err != nil || h.timeOut(p.frame, progress) != nil):
 		p.dropLast()
 		return true
 	case h != nil:
@@ -88,6 +124,7 @@ func (p *prefetch) step(base *data.Scene, busy bool) bool {
 
 func (p *prefetch) startNext(base *data.Scene) bool {
 	if p.follow(base); base == nil || len(p.todo) == 0 {
+		p.dropReclaimed(0)
 		return false
 	}
 	h := &hold{scene: p.todo[0]}

@@ -36,7 +36,7 @@ func (q *queue) submit(r *request) (*Ticket, error) {
 	n := len(q.pending)
 	for _, other := range slices.Backward(q.pending) {
 		if other.canJoin(r) {
-			return &other.ticket, nil
+			return q.ticketOf(other, r.silent), nil
 		}
 		if !r.undecided() && !other.undecided() {
 			break // only an event joins any but the newest request
@@ -55,9 +55,16 @@ func (q *queue) submit(r *request) (*Ticket, error) {
 	if r.policy == Replace && n > 0 {
 		q.stopAll(fmt.Errorf("%w: replaced by %v %q", ErrCanceled, r.kind, r.scene))
 	}
-	r.ticket.line, r.ticket.cancel = mainLine, func() { q.cancel(r) }
-	q.pending = append(q.pending, r)
-	return &r.ticket, nil
+	r.ticket.line, q.pending = mainLine, append(q.pending, r)
+	return q.ticketOf(r, r.silent), nil
+}
+
+// ticketOf hands a request's ticket out, unless the caller has no use for it.
+func (q *queue) ticketOf(r *request, unwanted bool) *Ticket {
+	if r.ticket.cancel == nil && !unwanted {
+		r.silent, r.ticket.cancel = false, func() { q.cancel(r) }
+	}
+	return &r.ticket
 }
 
 func (q *queue) expectedStack(p Policy) expectedStack {
@@ -137,14 +144,15 @@ func (q *queue) decide(r, as *request) {
 	r.kind, r.scene, r.modal, r.options, r.firing, r.back = as.kind, as.scene, as.modal, as.options, as.firing, as.back
 }
 
-// refuse takes an event out, unless it has been cancelled meanwhile, and answers it.
-func (q *queue) refuse(r *request, err *Error) {
+// refuse takes an event out, unless it has been cancelled meanwhile, and reports
+// whether anybody may be waiting for its answer.
+func (q *queue) refuse(r *request) (heard bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.pending) > 0 && q.pending[0] == r {
 		q.pending = slices.Delete(q.pending, 0, 1)
-		r.ticket.answer(err)
 	}
+	return !r.silent
 }
 
 // holdsEvent reports whether a visit's event is unfinished.

@@ -21,6 +21,7 @@ type request struct {
 	back    bool     // a Change to the newest memory
 	restore *restore // a Change to a saved stack
 
+	silent   bool  // of Visit.Fire, and nobody has its ticket
 	started  bool  // the game loop has it
 	entering bool  // its Enter stage has begun
 	failing  bool  // it will not succeed

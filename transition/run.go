@@ -65,7 +65,7 @@ const (
 
 func newRun(s scriptTools, t runTools, req *request, from handover) *run {
 	r := &run{runTools: t, req: req, previous: from.previous, script: script{
-		scriptTools: s, ticket: &req.ticket, scene: req.scene, spent: from.spent,
+		scriptTools: s, ticket: &req.ticket, scene: req.scene, spent: from.spent, priority: store.Transition,
 		data: &data.SceneChangeData{ID: req.ticket.ID(), Kind: req.kind, Payload: req.payload, Event: req.firing.event},
 	}}
 	if r.refused = r.describe(); r.refused == nil {

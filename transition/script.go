@@ -44,9 +44,10 @@ type scriptTools struct {
 // runs hooks, waits for loads, ends visits and collects failures.
 type script struct {
 	scriptTools
-	ticket *Ticket
-	data   *data.SceneChangeData
-	scene  string // the one that the request names
+	ticket   *Ticket
+	data     *data.SceneChangeData
+	scene    string // the one that the request names
+	priority store.Priority
 
 	stage   data.Stage
 	ops     []op     // what is left of the stage
@@ -135,7 +136,7 @@ func (s *script) runHook(v *visit, name string, part share) (done bool, err erro
 	}
 	if !done {
 		s.progress.setShare(part, fraction(c.report.Done, c.report.Total))
-		if err = c.timeOut(s.frame); err == nil {
+		if err = c.timeOut(s.frame, s.priority); err == nil {
 			return false, nil
 		}
 		s.stopCall()
@@ -165,7 +166,8 @@ func (s *script) stopCall() {
 func (s *script) waitingOn() (names []string) {
 	var batch *store.Batch
 	if s.call != nil {
-		names, batch = append(names, s.call.name), s.call.batch()
+		names = append(names, s.call.name)
+		batch, _ = s.call.batch()
 	} else if s.waiting != nil {
 		batch = s.waiting.batch
 	}

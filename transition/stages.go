@@ -146,7 +146,7 @@ func (r *run) stopUpdates() {
 // whether the target was among them.
 func (r *run) takePrecaches() (held bool) {
 	if r.req.kind == data.Change {
-		r.adopted, held = r.precaches.handOver(r.arrival.visits, r.req.serial)
+		r.adopted, held = r.precaches.handOver(r.diff, r.req.serial)
 	}
 	return held
 }
@@ -201,6 +201,12 @@ func (r *run) gameStep(s Step, part int) op {
 			r.call = r.caller.start(s.Name, corolink.Step, func(co *coro.Co) error { return s.Run(co, r.data) })
 		}
 		done, err := r.resumeCall()
+		if !done {
+			if err = r.call.timeOut(r.frame, r.priority); err != nil {
+				r.stopCall()
+				done = true
+			}
+		}
 		if err != nil {
 			if err = blameCall(r.scene, fmt.Sprintf("step %q", s.Name), err); !r.committed {
 				return false, err

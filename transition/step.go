@@ -20,8 +20,8 @@ type Step struct {
 	// Weight is its share of the progress bar, where the built-in stages weigh 1
 	// together. With 0 the bar stands still.
 	Weight float64
-	// Run is a coroutine on unscaled time, like a hook, but it never times out.
-	// Its error fails the request. After Enter the change has happened: the
+	// Run is a coroutine on unscaled time, like a hook, but only the assets that
+	// it waits for can time out. Its error fails the request. After Enter the change has happened: the
 	// ticket gets the error, and the new scene stays. A cancel then still unwinds
 	// a step that waits, but is no failure.
 	Run func(co *coro.Co, d *data.SceneChangeData) error

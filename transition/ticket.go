@@ -12,6 +12,7 @@ import (
 type Ticket struct {
 	cancel   func()
 	line     line
+	load     *load // of a request outside the queue; for the game loop
 	finished atomic.Bool
 
 	// A door can fire on every frame, so the ID and the channel are made when asked for.

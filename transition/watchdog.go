@@ -28,9 +28,12 @@ func (w *watchdog) check(f *frame, headway int, batch *store.Batch) error {
 	if batch == nil {
 		return b
 	}
-	pending := batch.Pending(1)
-	if batch.Abort(b.error); len(pending) > 0 {
-		b.asset, b.error = pending[0], fmt.Errorf("load %s: %w", pending[0], b.error)
+	path, stuck := batch.AbortStuck(b.error)
+	if !stuck && f.phase() == open && !batch.Progress().Finished {
+		return nil // it stood behind another's hung load, which has now been set aside
+	}
+	if stuck {
+		b.asset, b.error = path, fmt.Errorf("load %s: %w", path, b.error)
 	}
 	return b
 }

@@ -45,6 +45,13 @@ func Subscribe[E any](b *Bus, f func(E)) (cancel func()) {
 	}
 }
 
+// Heard reports whether E has a subscriber, for an event that is costly to make.
+func Heard[E any](b *Bus) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return len(subscribers[E](b)) > 0
+}
+
 // Publish calls the subscribers of E in the order they came, and passes their
 // panics to report. It allocates nothing.
 func Publish[E any](b *Bus, event E, report func(error)) {
