@@ -2,17 +2,20 @@ package asset_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"hash/crc32"
 	"image"
 	"image/gif"
 	"image/jpeg"
 	"image/png"
+	"io"
 	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/image/bmp"
 
 	"github.com/segue/segue/asset"
 )
@@ -72,4 +75,38 @@ func TestAnImageThatClaimsTooManyPixelsIsRefusedBeforeAllocating(t *testing.T) {
 		assert.ErrorIs(t, err, asset.ErrTooLarge)
 		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1<<20))
 	}
+}
+
+func TestImagesCountTheBytesThatTheyKeep(t *testing.T) {
+	bounds := image.Rect(0, 0, 3, 2)
+	var deep, windows bytes.Buffer
+	require.NoError(t, png.Encode(&deep, image.NewNRGBA64(bounds)))
+	require.NoError(t, bmp.Encode(&windows, image.NewRGBA(bounds)))
+	image.RegisterFormat("test", "TEST", func(io.Reader) (image.Image, error) { return image.NewRGBA(bounds), nil },
+		func(io.Reader) (image.Config, error) { return image.Config{Width: 3, Height: 2}, nil })
+	for _, tc := range []struct {
+		path, content string
+		want          int64
+	}{{"deep.png", deep.String(), 48}, {"a.bmp", windows.String(), 24}, {"registered.png", "TEST", 24}} {
+		c, _ := newCache(t, files(tc.path, tc.content), asset.Inline)
+		require.NoError(t, load(t, c, c.NewScope("s"), tc.path))
+		assert.Equal(t, asset.Usage{Live: tc.want}, c.Usage(), tc.path)
+		assert.Equal(t, tc.want, asset.EstimateImage(asset.File{Data: []byte(tc.content)}), tc.path)
+	}
+}
+
+func TestAWrongChecksumComesWithItsCure(t *testing.T) {
+	p, _, _ := encoded(t)
+	const afterHeader = 33
+	_, err := asset.DecodeImage(asset.File{Data: []byte(p[:afterHeader] + "\x00\x00\x00\x01iCCPx????" + p[afterHeader:])})
+	assert.ErrorContains(t, err, "invalid checksum")
+	assert.ErrorContains(t, err, "saving the image again")
+}
+
+func TestDecodingAnImageStopsWithItsContext(t *testing.T) {
+	p, _, _ := encoded(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	_, err := asset.DecodeImageContext(ctx, asset.File{Data: []byte(p)})
+	assert.ErrorIs(t, err, context.Canceled)
 }

@@ -48,3 +48,14 @@ func FuzzJoin(f *testing.F) {
 		require.True(t, fspath.Match(clean, clean))
 	})
 }
+
+func TestMayOverlap(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"art/*.png", "art/hero*"}: true, {"art/*.png", "**"}: true, {"**/*.png", "art/a/[ab].png"}: true, {"*/a", "b/*"}: true,
+		{"art/*.png", "art/*.ogg"}: false, {"art/*", "maps/**"}: false, {"art/*", "art/*/*"}: false,
+		{"a*", "b*"}: false, {"**/*.png", "maps/*.tmx"}: false,
+	} {
+		assert.Equal(t, want, fspath.MayOverlap(pair[0], pair[1]), pair)
+		assert.Equal(t, want, fspath.MayOverlap(pair[1], pair[0]), pair)
+	}
+}

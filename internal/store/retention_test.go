@@ -1,0 +1,68 @@
+package store_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/segue/segue/internal/store"
+)
+
+func TestRetentionKeepsTheNewestThatFit(t *testing.T) {
+	for name, tc := range map[string]struct {
+		limit  int64
+		visits [][]string
+		want   []string
+	}{
+		"no limit set":             {0, [][]string{{"a.x"}}, nil},
+		"oldest out first":         {20, [][]string{{"a.x"}, {"b.x"}, {"c.x"}}, []string{"b.x", "c.x"}},
+		"a visit makes it new":     {20, [][]string{{"a.x"}, {"b.x"}, {"a.x"}, {"c.x"}}, []string{"a.x", "c.x"}},
+		"too large evicts nothing": {20, [][]string{{"a.x"}, {"z.x"}}, []string{"a.x"}},
+		"a parent goes first":      {20, [][]string{{"map.x"}, {"b.x"}}, []string{"a.x", "b.x"}},
+		"or with its dependency":   {20, [][]string{{"a.x", "map.x"}, {"b.x"}}, []string{"b.x"}},
+		"a dependency too large":   {20, [][]string{{"sheet.x"}}, nil},
+		"which is released first":  {20, [][]string{{"z.x", "sheet.x"}}, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, store.Inline, "a.x", "", "b.x", "", "c.x", "", "z.x", "big", "map.x", "a.x", "sheet.x", "z.x")
+			r.SetRetainLimit(tc.limit)
+			for _, paths := range tc.visits {
+				r.load(paths...).Retain()
+				r.run(r.Step)
+			}
+			assert.Equal(t, tc.want, r.resident())
+			assert.Equal(t, store.Bytes{Retained: 10 * int64(len(tc.want))}, r.Totals().Bytes)
+			assert.Zero(t, r.Totals().Orphans)
+		})
+	}
+}
+
+func TestBytesAreToldApartByUse(t *testing.T) {
+	r := newRig(t, store.Inline, "live.x", "", "next.x", "big", "old.x", "big big")
+	r.SetRetainLimit(1000)
+	r.load("old.x").Retain()
+	r.start(store.Precache, "next.x", "live.x")
+	r.load("live.x")
+	assert.Equal(t, store.Bytes{Live: 10, Precached: 100, Retained: 190}, r.Totals().Bytes)
+	for i, use := range []store.Use{store.Live, store.Precached, store.Retained} {
+		assert.Equal(t, use, r.Residents()[i].Use)
+	}
+	r.SetRetainLimit(0)
+	r.run(r.Step)
+	assert.Equal(t, []string{"old.x"}, r.calls("dispose"))
+}
+
+func TestReclaimSavesWhatIsAboutToBeWanted(t *testing.T) {
+	r := newRig(t, store.Inline, "shop/a.x", "", "town.x", "", "absent.x", "")
+	r.SetRetainLimit(10)
+	r.load("shop/*").Retain()
+	town, next := r.load("town.x"), r.NewScope("next")
+	b := next.Load(store.Request{Patterns: [][]string{{"shop/*", "absent.x"}}, Reach: store.Reclaim, Priority: store.Precache})
+	town.Retain()
+	require.NoError(t, r.finish(b))
+	assert.Equal(t, []string{"shop/a.x", "town.x"}, r.resident())
+	next.Release()
+	r.settle()
+	assert.Equal(t, []string{"shop/a.x"}, r.resident(), "what was taken back returns")
+}
