@@ -231,7 +231,7 @@ func TestDrawEndsTheFrame(t *testing.T) {
 func TestFaultsThatTheGameSurvivesAreLoggedOnce(t *testing.T) {
 	hold := data.Fade{MinHold: time.Second}
 	text := func(transition.Status) string { return "wait" }
-	files := fstest.MapFS{"env.json": {Data: []byte(`{"skybox": "sky.bmp"}`)}, "sky.bmp": {Data: []byte("BM")}}
+	files := fstest.MapFS{"env.json": {Data: []byte(`{"skybox": "sky.tga"}`)}, "sky.tga": {Data: []byte("TGA")}}
 	for want, tt := range map[string]struct {
 		cfg     transition.Config
 		loading ebitenscene.LoadingScreen

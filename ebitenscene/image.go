@@ -22,10 +22,18 @@ func ImageLoader() asset.Loader {
 	return imageLoader(func(u *upload) any { return u.all() })
 }
 
+// SteppedImageLoader is [ImageLoader] with a Finish that returns asset.Steps, so
+// that uploads are spread over frames. [RegisterLoaders] uses it; register it for
+// more formats that package image knows, such as ".webp".
+func SteppedImageLoader() asset.Loader {
+	return imageLoader(func(u *upload) any { return u.steps() })
+}
+
 func imageLoader(finish func(*upload) any) asset.Loader {
 	textures := newTextures()
 	return asset.Loader{
-		Decode: decodeImage,
+		Estimate: asset.EstimateImage,
+		Decode:   decodeImage,
 		Finish: func(decoded any, _ *asset.Scope) (any, error) {
 			u, err := newUpload(textures, packRows(decoded.(*image.RGBA)))
 			if err != nil {
@@ -44,7 +52,7 @@ func imageLoader(finish func(*upload) any) asset.Loader {
 // decodeImage returns an *image.RGBA, which the engine takes as it is.
 func decodeImage(ctx context.Context, f asset.File) (any, error) {
 	pacer := pace.New(ctx)
-	img, err := decodePaced(pacer, f)
+	img, err := decodePaced(ctx, pacer, f)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
@@ -54,13 +62,13 @@ func decodeImage(ctx context.Context, f asset.File) (any, error) {
 	return premultiply(pacer, img)
 }
 
-// decodePaced is asset.DecodeImage with pauses. It leaves a header that is bad
-// or too large to that function, for its limit and its explanations.
-func decodePaced(pacer *pace.Pacer, f asset.File) (image.Image, error) {
-	header, _, err := image.DecodeConfig(bytes.NewReader(f.Data))
-	if err != nil || int64(header.Width)*int64(header.Height) > asset.MaxPixels {
-		return asset.DecodeImage(f)
+// decodePaced is asset.DecodeImageContext with pauses. It leaves a file that is
+// bad or too large to that function, for its limit and its explanations.
+func decodePaced(ctx context.Context, pacer *pace.Pacer, f asset.File) (image.Image, error) {
+	if asset.EstimateImage(f) > 0 {
+		if img, _, err := image.Decode(pacer.Reader(bytes.NewReader(f.Data))); err == nil {
+			return img, nil
+		}
 	}
-	img, _, err := image.Decode(pacer.Reader(bytes.NewReader(f.Data)))
-	return img, err
+	return asset.DecodeImageContext(ctx, f)
 }

@@ -15,15 +15,15 @@ import (
 
 // RegisterLoaders makes c load these files as these types:
 //
-//	.png .jpg .jpeg .gif   *ebiten.Image
-//	.ttf .otf              *text.GoTextFaceSource
-//	.ttc .otc              []*text.GoTextFaceSource
-//	.kage                  *ebiten.Shader
+//	.png .jpg .jpeg .gif .bmp   *ebiten.Image
+//	.ttf .otf                   *text.GoTextFaceSource
+//	.ttc .otc                   []*text.GoTextFaceSource
+//	.kage                       *ebiten.Shader
 //
 // [Run] and [NewGame] call it. Call it yourself for a cache without a [Game],
 // as in a test. It is safe from any goroutine.
 func RegisterLoaders(c *asset.Cache) {
-	c.Register(ImageLoader(), fspath.ImageExtensions()...)
+	c.Register(SteppedImageLoader(), fspath.ImageExtensions()...)
 	c.Register(asset.Loader{Decode: decodeFont}, ".ttf", ".otf")
 	c.Register(asset.Loader{Decode: decodeFonts}, ".ttc", ".otc")
 	c.Register(asset.Loader{

@@ -13,6 +13,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"reflect"
+	"strconv"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -88,6 +89,7 @@ func TestABadFileIsAnErrorThatNamesIt(t *testing.T) {
 		"page.png":  {"<html>", "holds HTML"},
 		"empty.png": {"", "the file is empty"},
 		"cut.png":   {string(picture[:len(picture)/2]), "png: "},
+		"crc.png":   {string(picture[:len(picture)-1]) + "?", "saving the image again"},
 		"vast.gif":  {"GIF89a\xff\xff\xff\xff\x00\x00\x00", "65535 by 65535"},
 		"page.ttf":  {"<html>", "not a TrueType or OpenType font"},
 		"cut.otf":   {string(gomono.TTF[:300]), "not a TrueType or OpenType font"},
@@ -159,6 +161,31 @@ func TestTheAtlasIsRationedAndFreedRoomIsUsedAgain(t *testing.T) {
 	loader.Dispose(shared[0])
 	assert.True(t, onAtlas(upload(256)))
 	assert.True(t, onAtlas(upload(64)) && onAtlas(upload(64)), "tiny images have room of their own")
+}
+
+func TestUploadsAreSpreadOverFramesWhateverTheBudget(t *testing.T) {
+	for name, tt := range map[string]struct{ count, side int }{"one large": {1, 2048}, "many small": {64, 256}} {
+		t.Run(name, func(t *testing.T) {
+			files := fstest.MapFS{}
+			for i := range tt.count {
+				files[strconv.Itoa(i)+".own"] = &fstest.MapFile{}
+			}
+			cache := asset.New(files, asset.Options{Workers: asset.Inline})
+			defer func() { assert.NoError(t, cache.Close()) }()
+			loader := ebitenscene.SteppedImageLoader()
+			loader.Decode = func(context.Context, asset.File) (any, error) {
+				return image.NewRGBA(image.Rect(0, 0, tt.side, tt.side)), nil
+			}
+			cache.Register(loader, ".own")
+			frames, batch := 0, cache.NewScope("test").Load("*.own")
+			for ; !batch.Finished(); frames++ {
+				cache.Update(time.Hour)
+			}
+			require.NoError(t, batch.Err())
+			assert.GreaterOrEqual(t, frames, 3, "for 16 MiB")
+			assert.LessOrEqual(t, frames, 10)
+		})
+	}
 }
 
 func TestAnUnwantedImageStopsDecoding(t *testing.T) {

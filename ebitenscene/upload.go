@@ -101,6 +101,14 @@ func (u *upload) writeBand() (done bool) {
 	return end == size.Y
 }
 
+func (u *upload) steps() asset.Steps {
+	return asset.Steps{
+		Step:   func() (any, bool, error) { return u.image, u.writeBand(), nil },
+		Cancel: func() { u.textures.free(u.image) },
+		Bytes:  int64(u.rows * u.pixels.Stride),
+	}
+}
+
 func (u *upload) all() *ebiten.Image {
 	for !u.writeBand() {
 		continue

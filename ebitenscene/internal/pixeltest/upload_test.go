@@ -27,7 +27,7 @@ func TestEveryPixelArrives(t *testing.T) {
 	for name, part := range map[string]image.Rectangle{
 		"in bands": source.Rect, "one pixel": image.Rect(0, 0, 1, 1), "a part, on the atlas": image.Rect(5, 7, 60, 50),
 	} {
-		for _, loader := range []asset.Loader{ebitenscene.ImageLoader()} {
+		for _, loader := range []asset.Loader{ebitenscene.ImageLoader(), ebitenscene.SteppedImageLoader()} {
 			loader.Decode = func(context.Context, asset.File) (any, error) { return source.SubImage(part), nil }
 			cache := asset.New(fstest.MapFS{"a.own": {}}, asset.Options{Workers: asset.Inline})
 			cache.Register(loader, ".own")
