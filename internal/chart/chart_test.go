@@ -141,7 +141,7 @@ func TestWhereAPlayerCanGo(t *testing.T) {
 		"a modal in next":         {chart.Game{Scenes: scenes{{Name: "a", Next: []string{"m"}}, {Name: "m", Modal: true, On: on{{Remove: []string{"m"}}}}}}, nil, []string{"a"}},
 		"doors":                   {chart.Game{Scenes: scenes{{Name: "a", On: on{{To: "*"}}}, {Name: "r"}, {Name: "c"}}, Doors: []string{"r"}}, []string{"c"}, []string{"r"}},
 		"doors that nobody opens": {chart.Game{Scenes: scenes{{Name: "a"}, {Name: "r", On: on{{To: "*"}}}}, Doors: []string{"r"}}, []string{"r"}, []string{"a"}},
-		"a region's door":         {chart.Game{Scenes: scenes{{Name: "a"}, {Name: "r", On: on{{Back: true}}}}, Streamed: map[string][]string{"a": {"r"}}}, nil, nil},
+		"out through a With":      {chart.Game{Scenes: scenes{{Name: "a", With: []string{"r"}}, {Name: "r", On: on{{Back: true}}}}}, nil, nil},
 		"a persistent HUD's button": {chart.Game{Scenes: scenes{
 			{Name: "a", With: []string{"hud"}, On: on{{To: "b"}}}, {Name: "b"}, {Name: "hud", Persistent: true, On: on{{To: "a"}}},
 		}}, nil, nil},

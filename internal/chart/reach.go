@@ -13,9 +13,22 @@ type Game struct {
 	On     []data.Trigger // from any scene
 	Starts []string       // where the player may begin
 	Doors  []string       // where a trigger to "*" may lead
-	// Streamed lists, for a scene, the additive scenes that it brings in by
-	// itself, such as the regions of its world.
-	Streamed map[string][]string
+}
+
+// Triggers yields every trigger of the game.
+func (g Game) Triggers(yield func(data.Trigger) bool) {
+	for _, s := range append([]data.Scene{{On: g.On}}, g.Scenes...) {
+		for _, t := range s.On {
+			if !yield(t) {
+				return
+			}
+		}
+	}
+}
+
+// HasTriggers reports whether the game declares any.
+func (g Game) HasTriggers() bool {
+	return len(g.On) > 0 || slices.ContainsFunc(g.Scenes, func(s data.Scene) bool { return len(s.On) > 0 })
 }
 
 // role says how a scene can be entered. The zero role is never.
@@ -58,7 +71,6 @@ func (g Game) roles() map[string]role {
 		s := pending[i]
 		follow(s.On)
 		enter(false, s.With...)
-		enter(false, g.Streamed[s.Name]...)
 		for _, name := range s.Next { // it does not say whether it changes or adds
 			if next := scenes[name]; next != nil {
 				enter(!next.Modal && !next.Persistent, name)
@@ -121,7 +133,7 @@ func (g Game) leavers() map[string]bool {
 		s := &g.Scenes[i]
 		var own exits
 		own.add(s.On)
-		opens := slices.Concat(s.With, g.Streamed[s.Name])
+		opens := slices.Clone(s.With)
 		for _, t := range s.On {
 			opens = append(opens, t.Add)
 		}

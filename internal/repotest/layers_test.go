@@ -27,10 +27,11 @@ func layers() []layer {
 		{"events internal/bus", ""},
 		{"handlers internal/handlerlink", ""},
 		{"transition internal/managerlink internal/savefile", "github.com/looplab/fsm github.com/google/uuid"},
+		{".", ""},
 		{"transition/transitiontest", "github.com/stretchr/testify"},
 		{"tracker", ""},
 		{"ebitenscene", "github.com/hajimehoshi/ebiten/v2 golang.org/x/image"},
-		{"cmd/segue", "github.com/spf13/cobra"},
+		{"cmd/segue", "github.com/spf13/cobra github.com/go-text/typesetting"},
 		{"examples", "github.com/hajimehoshi/ebiten/v2"},
 		{"internal/e2e internal/repotest", ""},
 	}
@@ -43,7 +44,7 @@ func layerOf(pkg string) int {
 	found, longest := -1, 0
 	for i, l := range layers() {
 		for dir := range strings.FieldsSeq(l.packages) {
-			if under(pkg, module+"/"+dir) && len(dir) > longest {
+			if (under(pkg, module+"/"+dir) || dir == "." && pkg == module) && len(dir) > longest {
 				found, longest = i, len(dir)
 			}
 		}

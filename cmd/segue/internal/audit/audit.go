@@ -1,10 +1,11 @@
 // Package audit finds what is wrong with a project beyond its manifest: files
-// that are missing or broken, scenes that cannot be reached, and spare files.
+// that are missing, broken or stale, scenes that cannot be reached or left, and
+// spare files.
 package audit
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/segue/segue/asset"
@@ -12,59 +13,74 @@ import (
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/internal/fspath"
 	"github.com/segue/segue/internal/seam"
+	"github.com/segue/segue/internal/store"
 	"github.com/segue/segue/transition"
 )
 
-// Options choose the warnings.
+// Options choose what is checked.
 type Options struct {
-	Start  []string // scenes that the game enters by itself; see unreachable
-	Unused bool
-	Ignore []string // patterns of files that are never called unused
+	Start   []string // scenes that the game enters by itself; see checkFlow
+	End     []string // scenes that need no way out
+	Unused  bool
+	Ignore  []string // patterns of files that are never called unused
+	SkipExt []string // extensions of fonts, sounds or shaders to leave unopened
 }
 
 // Result is the outcome of a check.
 type Result struct {
-	Problems []project.Problem // in the order of the manifest, then the unused files
-	Files    int               // that the scenes need and that exist
+	Problems   []project.Problem // in the order of the manifest, then the unused files
+	Files      int               // that the scenes need and that exist
+	Unopened   []string          // those of a format that only the game knows, sorted
+	SyntaxOnly []string          // the shaders, sorted
 }
 
 // Check examines a whole project. It probes each file once and decodes it once,
 // however many scenes share it.
 func Check(p *project.Project, opts Options) (Result, error) {
-	inv, err := examine(p, p.Scenes)
+	m, err := loaderFor(p, p.Scenes)
 	if err != nil {
 		return Result{}, err
 	}
-	problems := inOrder(slices.Concat(p.Faults, inv.problems, unreachable(p, opts.Start)))
+	registerEngineFormats(m.Assets(), opts.SkipExt)
+	inv := resolve(p, p.Scenes, newChecker(m))
+	inv.addMusic(p.Scenes)
+	game := p.Chart()
+	game.Scenes = inv.addWorlds(newChecker(m)).link(game.Scenes)
+	inv.decode(p.Scenes)
+	if err := m.Close(); err != nil {
+		return Result{}, err
+	}
+	r := Result{Problems: inOrder(slices.Concat(p.Faults, inv.problems, checkFlow(p, game, opts))), Files: len(inv.found)}
+	for _, path := range slices.Sorted(maps.Keys(inv.found)) {
+		if inv.unopened[path] {
+			r.Unopened = append(r.Unopened, path)
+		} else if hasExtension(path, []string{shaderExtension}) {
+			r.SyntaxOnly = append(r.SyntaxOnly, path)
+		}
+	}
 	if opts.Unused && (len(p.Scenes) > 0 || len(p.Faults) == 0) {
 		spare, err := unused(p, inv, opts.Ignore)
 		if err != nil {
 			return Result{}, err
 		}
-		problems = append(problems, spare...)
+		r.Problems = append(r.Problems, spare...)
 	}
-	return Result{problems, len(inv.found)}, nil
+	return r, nil
 }
 
-// Files returns the problems with the files of some scenes.
+// Files returns the errors that keep some scenes from loading without an engine.
 func Files(p *project.Project, scenes []data.Scene) ([]project.Problem, error) {
-	inv, err := examine(p, scenes)
-	if err != nil {
-		return nil, err
-	}
-	return inOrder(inv.problems), nil
-}
-
-func examine(p *project.Project, scenes []data.Scene) (*inventory, error) {
 	m, err := loaderFor(p, scenes)
 	if err != nil {
 		return nil, err
 	}
-	m.Assets().Register(asset.Loader{Decode: decodeBounds}, fspath.ImageExtensions()...)
-	inv := resolve(p, scenes, (*seam.Of(m.Assets())).NewChecker())
+	inv := resolve(p, scenes, newChecker(m))
 	inv.decode(scenes)
-	return inv, m.Close()
+	isWarning := func(problem project.Problem) bool { return problem.Severity == project.Warning }
+	return inOrder(slices.DeleteFunc(inv.problems, isWarning)), m.Close()
 }
+
+func newChecker(m *transition.Manager) *store.Checker { return (*seam.Of(m.Assets())).NewChecker() }
 
 func inOrder(problems []project.Problem) []project.Problem {
 	slices.SortStableFunc(problems, func(a, b project.Problem) int {
@@ -83,40 +99,9 @@ func loaderFor(p *project.Project, scenes []data.Scene) (*transition.Manager, er
 			cfg.Scenes = append(cfg.Scenes, data.Scene{Name: s.Name, Environment: s.Environment})
 		}
 	}
-	return p.Manager(cfg)
-}
-
-// unreachable warns of the scenes that no chain of Next and With leads to. The
-// chains begin at start, by default the first scene that can only be a base,
-// and at the modal and persistent scenes, which code may add at any time.
-func unreachable(p *project.Project, start []string) (problems []project.Problem) {
-	if len(p.Scenes) == 0 {
-		return nil
+	m, err := p.Manager(cfg)
+	if err == nil {
+		m.Assets().Register(asset.Loader{Decode: decodeBounds}, fspath.ImageExtensions()...)
 	}
-	additive := func(s data.Scene) bool { return s.Modal || s.Persistent }
-	if len(start) == 0 {
-		first := slices.IndexFunc(p.Scenes, func(s data.Scene) bool { return !additive(s) })
-		start = []string{p.Scenes[max(first, 0)].Name}
-	}
-	from := "the --start scenes"
-	if len(start) == 1 {
-		from = fmt.Sprintf("%q", start[0])
-	}
-	roots := slices.Clone(start)
-	for _, s := range p.Scenes {
-		if additive(s) {
-			roots = append(roots, s.Name)
-		}
-	}
-	reached := map[string]bool{}
-	for _, s := range p.Reach(roots, func(s data.Scene) []string { return slices.Concat(s.Next, s.With) }) {
-		reached[s.Name] = true
-	}
-	message := "it cannot be reached from " + from + `; list it in a scene's "next" or "with", or name it with --start`
-	for _, s := range p.Scenes {
-		if !reached[s.Name] {
-			problems = append(problems, p.Problem(project.Unreachable, s.Name, "", message))
-		}
-	}
-	return problems
+	return m, err
 }

@@ -3,13 +3,18 @@ package audit
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/segue/segue/asset"
+	"github.com/segue/segue/asset/tiled"
+	"github.com/segue/segue/cmd/segue/internal/project"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/internal/fspath"
 	"github.com/segue/segue/internal/textfile"
@@ -18,21 +23,52 @@ import (
 // maxWorkers bounds the images that are in memory at once, of up to 256 MiB each.
 const maxWorkers = 8
 
-// decode adds a problem for each file that does not load.
+// decode adds a problem for each file that does not load, or is stale.
 func (inv *inventory) decode(scenes []data.Scene) {
 	jsonMaps := map[string]bool{}
 	for _, s := range scenes {
 		jsonMaps[s.Map] = hasExtension(s.Map, []string{".json"})
 	}
 	inv.checker.Load(min(runtime.GOMAXPROCS(0), maxWorkers), func(path string, value any, err error) {
-		if content, raw := value.([]byte); raw && jsonMaps[path] {
-			err = checkJSONMap(content)
+		switch value := value.(type) {
+		case []byte:
+			if inv.unopened[path] = !jsonMaps[path]; jsonMaps[path] {
+				err = checkJSONMap(value)
+			}
+		case *tiled.World:
+			inv.warn(path, project.Overlap, value.Warnings())
+		case interface{ Warnings() []string }:
+			inv.warn(path, project.Stale, value.Warnings())
 		}
-		if err != nil {
-			inv.unread = inv.unread || !hasExtension(path, fspath.ImageExtensions())
-			inv.report(inv.found[path], &fs.PathError{Op: "decode", Path: path, Err: err})
-		}
+		inv.reportBroken(path, err)
 	})
+	for _, path := range slices.Sorted(maps.Keys(inv.found)) {
+		if !inv.checker.HasLoader(path) {
+			if inv.unopened[path] = true; inv.project.Packed {
+				inv.reportBroken(path, readThrough(inv.project.FS, path))
+			}
+		}
+	}
+}
+
+func (inv *inventory) reportBroken(path string, err error) {
+	if err != nil {
+		inv.unread = inv.unread || !hasExtension(path, fspath.ImageExtensions())
+		inv.report(inv.found[path], &fs.PathError{Op: "decode", Path: path, Err: err}, "")
+	}
+}
+
+// readThrough has a pack verify a file, which its index lists even if it is lost.
+func readThrough(fsys fs.FS, path string) error {
+	f, err := fsys.Open(path)
+	if err == nil {
+		_, err = io.Copy(io.Discard, f)
+		err = errors.Join(err, f.Close())
+	}
+	if err != nil {
+		return pathError(err).Err
+	}
+	return nil
 }
 
 func hasExtension(path string, extensions []string) bool {

@@ -19,6 +19,7 @@ type inventory struct {
 	found    map[string]origin       // the files that exist, by path
 	faulty   map[string]bool         // the paths that the surveys failed on
 	meant    map[string]bool         // the files that are named in the wrong letter case
+	unopened map[string]bool         // the files of a format that only the game knows
 	unread   bool                    // some file's dependencies are unknown
 	absent   map[declaration][]error // has a key for each declaration that was surveyed
 	reported map[project.Problem]bool
@@ -38,6 +39,7 @@ const (
 	inAssets key = iota
 	inMap
 	inEnvironment
+	inMusic // of the props or the environment file
 )
 
 // origin is the declaration through which a file was first needed.
@@ -50,7 +52,7 @@ type origin struct {
 func resolve(p *project.Project, scenes []data.Scene, checker *store.Checker) *inventory {
 	inv := &inventory{
 		project: p, checker: checker,
-		found: map[string]origin{}, faulty: map[string]bool{}, meant: map[string]bool{},
+		found: map[string]origin{}, faulty: map[string]bool{}, meant: map[string]bool{}, unopened: map[string]bool{},
 		absent: map[declaration][]error{}, reported: map[project.Problem]bool{},
 	}
 	for _, s := range scenes {
@@ -63,6 +65,16 @@ func resolve(p *project.Project, scenes []data.Scene, checker *store.Checker) *i
 	return inv
 }
 
+// addMusic adds the tracks that the scenes name.
+func (inv *inventory) addMusic(scenes []data.Scene) {
+	music := inv.project.Music()
+	for _, s := range scenes {
+		inProps, inEnvironment := music.Tracks(s)
+		inv.add(origin{s.Name, declaration{inProps, inMusic}})
+		inv.add(origin{s.Name, declaration{inEnvironment, inMusic}})
+	}
+}
+
 // add surveys a declaration the first time it is seen. A missing file is
 // reported wherever it is named, since each place may need correcting; what is
 // wrong inside a file is reported once.
@@ -72,7 +84,7 @@ func (inv *inventory) add(o origin) {
 	}
 	if faults, seen := inv.absent[o.declaration]; seen {
 		for _, err := range faults {
-			inv.report(o, err)
+			inv.report(o, err, "")
 		}
 		return
 	}
@@ -80,11 +92,15 @@ func (inv *inventory) add(o origin) {
 	if o.key == inAssets {
 		request = store.Request{Patterns: [][]string{{o.path}}}
 	}
-	survey := inv.checker.Survey(request)
+	inv.absent[o.declaration] = nil
+	inv.record(o, inv.checker.Survey(request), "")
+}
+
+// record takes in a survey of what o needs, perhaps through a world.
+func (inv *inventory) record(o origin, survey store.Survey, world string) {
 	for path := range survey.Sizes {
 		inv.found[path] = o
 	}
-	inv.absent[o.declaration] = nil
 	for _, err := range survey.Faults {
 		path, missing := pathError(err).Path, errors.Is(err, fs.ErrNotExist)
 		if !missing {
@@ -93,14 +109,17 @@ func (inv *inventory) add(o origin) {
 			inv.absent[o.declaration] = append(inv.absent[o.declaration], err)
 		}
 		inv.faulty[path] = true
-		inv.report(o, err)
+		inv.report(o, err, world)
 	}
 }
 
 // report records the problems that an error of the cache stands for.
-func (inv *inventory) report(o origin, err error) {
+func (inv *inventory) report(o origin, err error, world string) {
 	pathErr := pathError(err)
 	neededBy := strings.TrimPrefix(err.Error(), pathErr.Error())
+	if neededBy == "" && world != "" {
+		neededBy = " (needed by " + world + ")"
+	}
 	code, reasons, advice := project.Broken, parts(pathErr.Err), ""
 	if errors.Is(pathErr.Err, fs.ErrNotExist) {
 		code = project.Missing
@@ -114,12 +133,26 @@ func (inv *inventory) report(o origin, err error) {
 	}
 	for _, reason := range reasons {
 		problem := inv.project.Problem(code, o.scene, o.path, pathErr.Path+": "+reason+neededBy+advice)
+		if _, exists := inv.found[pathErr.Path]; o.key == inMusic && !exists { // the game may have no jukebox
+			problem.Severity = project.Warning
+			problem.Message += `; a jukebox needs it as "music", whose path starts at the root`
+		}
 		problem.Path = pathErr.Path
 		// The scenes of a type share the place where its assets are declared.
 		same := project.Problem{Line: problem.Line, Column: problem.Column, Path: problem.Path, Message: reason + neededBy}
 		if !inv.reported[same] {
 			inv.reported[same], inv.problems = true, append(inv.problems, problem)
 		}
+	}
+}
+
+// warn records what a file that loads says of itself.
+func (inv *inventory) warn(path string, code project.Code, warnings []string) {
+	o := inv.found[path]
+	for _, warning := range warnings {
+		problem := inv.project.Warning(code, o.scene, o.path, path+": "+warning)
+		problem.Path = path
+		inv.problems = append(inv.problems, problem)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,6 +26,9 @@ type checkResult struct {
 	Files    int `json:"files"`
 	Errors   int `json:"errors"`
 	Warnings int `json:"warnings"`
+
+	Unopened   []string `json:"unopened,omitempty"`
+	SyntaxOnly []string `json:"syntaxOnly,omitempty"`
 }
 
 func newCheck() *cobra.Command {
@@ -33,8 +37,10 @@ func newCheck() *cobra.Command {
 		Use:   "check FILE",
 		Short: "Report faults, missing files and broken maps",
 		Long: `Check reports the faults of a manifest and of every file that its scenes need,
-through all dependencies: missing files, wrong letter case, and maps, images and
-environment files that do not decode. It warns of scenes that cannot be reached.
+through all dependencies: missing files, wrong letter case, and maps, worlds,
+images, fonts, sounds, shaders and environment files that do not open. It warns
+of scenes that cannot be reached or left, of what is stale in Tiled's files and
+of regions that overlap, and it lists the files that it could not look into.
 
 It exits with 1 if there are errors, or with --strict warnings.`,
 		Example: `  segue check assets/scenes.yaml
@@ -47,9 +53,12 @@ It exits with 1 if there are errors, or with --strict warnings.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&c.strict, "strict", false, "fail on warnings too")
 	flags.StringArrayVar(&c.Start, "start", nil, "a `SCENE` that the game enters by itself; repeatable (default: the first)")
+	flags.StringArrayVar(&c.End, "end", nil, "a `SCENE` that needs no way out, such as the credits; repeatable")
+	flags.StringSliceVar(&c.SkipExt, "skip-ext", nil, "leave fonts, sounds or shaders with this `EXT` unopened, since the game has its own loader")
 	flags.BoolVar(&c.Unused, "unused", false, "warn of files under the root that no scene uses")
 	flags.StringArrayVar(&c.Ignore, "ignore", nil, "a `PATTERN` of files or directories for --unused to skip; repeatable")
 	must(cmd.RegisterFlagCompletionFunc("start", c.completeScene))
+	must(cmd.RegisterFlagCompletionFunc("end", c.completeScene))
 	return cmd
 }
 
@@ -64,11 +73,15 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	if err := p.Require(c.Start...); err != nil && len(p.Faults) == 0 { // a fault may have cost the scene
 		return fmt.Errorf("--start: %w", err)
 	}
+	if err := p.Require(c.End...); err != nil && len(p.Faults) == 0 {
+		return fmt.Errorf("--end: %w", err)
+	}
+	c.SkipExt = extensions(c.SkipExt)
 	found, err := audit.Check(p, c.Options)
 	if err != nil {
 		return err
 	}
-	r := checkResult{Scenes: len(p.Scenes), Files: found.Files}
+	r := checkResult{Scenes: len(p.Scenes), Files: found.Files, Unopened: found.Unopened, SyntaxOnly: found.SyntaxOnly}
 	for _, problem := range found.Problems {
 		if problem.Severity == project.Error {
 			r.Errors++
@@ -79,10 +92,25 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 	r.verdict = newVerdict(r.Errors == 0 && (r.Warnings == 0 || !c.strict), found.Problems)
 	summary := fmt.Sprintf("Checked %s and %s: %s, %s.\n", term.Count(r.Scenes, "scene"), term.Count(r.Files, "file"),
 		term.Count(r.Errors, "error"), term.Count(r.Warnings, "warning"))
-	if err := c.write(cmd, r, lines(r.Problems)+summary); err != nil || r.OK {
+	notes := fileNote("Not opened, since only the game knows the format", r.Unopened) +
+		fileNote("Checked for syntax only, since compiling needs the engine", r.SyntaxOnly)
+	if err := c.write(cmd, r, lines(r.Problems)+notes+summary); err != nil || r.OK {
 		return err
 	}
 	return exitProblems
+}
+
+// fileNote returns a line that names the first few paths, or "" for none.
+func fileNote(title string, paths []string) string {
+	const most = 5
+	if len(paths) == 0 {
+		return ""
+	}
+	list := term.Text(strings.Join(paths[:min(len(paths), most)], ", "))
+	if len(paths) > most {
+		list += fmt.Sprintf(" and %d more, which --json lists", len(paths)-most)
+	}
+	return title + ": " + list + "\n"
 }
 
 func (c *checkCommand) cleanIgnore() error {

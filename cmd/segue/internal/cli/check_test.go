@@ -13,13 +13,14 @@ import (
 type checkResult struct {
 	verdict
 	Scenes, Files, Errors, Warnings int
+	Unopened, SyntaxOnly            []string
 }
 
 func TestCheckPassesASoundGame(t *testing.T) {
 	game().enter(t)
-	assert.Equal(t, outcome{out: "Checked 7 scenes and 11 files: 0 errors, 0 warnings.\n"},
+	assert.Equal(t, outcome{out: "Not opened, since only the game knows the format: clock.bin, rain.bin\nChecked 7 scenes and 11 files: 0 errors, 0 warnings.\n"},
 		segue("check", "scenes.yaml", "--strict", "--unused"))
-	assert.JSONEq(t, `{"ok": true, "problems": [], "scenes": 7, "files": 11, "errors": 0, "warnings": 0}`,
+	assert.JSONEq(t, `{"ok": true, "problems": [], "scenes": 7, "files": 11, "errors": 0, "warnings": 0, "unopened": ["clock.bin", "rain.bin"]}`,
 		segue("check", "scenes.yaml", "--json").out)
 }
 

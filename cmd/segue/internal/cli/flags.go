@@ -31,13 +31,17 @@ func (c *common) addAll(cmd *cobra.Command) {
 }
 
 func (c *common) open(file string) (*project.Project, error) {
-	opts := project.Options{Root: c.root}
-	for _, ext := range c.tiledExt {
+	return project.Open(file, project.Options{Root: c.root, TiledExt: extensions(c.tiledExt)})
+}
+
+// extensions gives those of a flag one spelling, such as ".json" for "*.JSON".
+func extensions(typed []string) (clean []string) {
+	for _, ext := range typed {
 		if ext = strings.TrimLeft(strings.TrimSpace(ext), "*."); ext != "" {
-			opts.TiledExt = append(opts.TiledExt, "."+strings.ToLower(ext))
+			clean = append(clean, "."+strings.ToLower(ext))
 		}
 	}
-	return project.Open(file, opts)
+	return clean
 }
 
 // openValid is open for a command that cannot go on with a faulty manifest, or

@@ -14,6 +14,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
+	"golang.org/x/image/font/gofont/goregular"
 
 	"github.com/segue/segue/cmd/segue/internal/cli"
 )
@@ -103,7 +104,7 @@ scenes:
   - {name: rain, assets: [rain.bin]}
   - {name: pause, modal: true, assets: [ui/logo.png]}
 `,
-		"ui/font.ttf": "font", "ui/logo.png": picture(4), "hud.png": picture(2),
+		"ui/font.ttf": string(goregular.TTF), "ui/logo.png": picture(4), "hud.png": picture(2),
 		"clock.bin": "tick", "rain.bin": strings.Repeat("drop", 500),
 		"maps/forest.tmx": tileMap("tiles.tsx", "1"), "maps/cave.tmx": tileMap("tiles.tsx", "2"),
 		"maps/tiles.tsx": tileset("../art/tiles.png"), "art/tiles.png": picture(16),

@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"os"
 	"os/signal"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,6 +27,7 @@ const maxFPS = 1000
 type runCommand struct {
 	common
 	recordings
+	script
 	interactive           bool
 	loading               *choice // in the order of transition.Loading
 	budget                time.Duration
@@ -41,19 +44,22 @@ func newRun(interactive bool) *cobra.Command {
 	c := runCommand{interactive: interactive}
 	cmd := &cobra.Command{
 		Use:   "run FILE SCENE...",
-		Short: "Play changes with no display, and time them",
+		Short: "Play changes and events with no display, and time them",
 		Long: `Run changes to each scene in turn, in real time, on the real files, with handlers
-that do nothing. It then lists the time per stage, the longest update and the
-slowest assets. Images are decoded but not sent to a GPU.
+that do nothing, and then fires each event of --fire. It lists the time per
+stage, the longest update and the slowest assets. Images are decoded but not sent
+to a GPU.
 
-It stops at the first change that fails, and exits with 1.`,
+It stops at the first change that fails or event that is refused, and exits with 1.`,
 		Example: `  segue run assets/scenes.yaml title forest cave
+  segue run assets/scenes.yaml title --fire start --fire north --guard has-key=false
   segue run assets/scenes.yaml forest cave --no-fade --trace trace.json --report report.html`,
 		Args:              arguments("FILE", "SCENE..."),
 		ValidArgsFunction: c.complete(math.MaxInt),
 		RunE:              c.run,
 	}
 	c.addAll(cmd)
+	c.addFlags(cmd)
 	c.loading = addChoice(cmd, "loading", "when decoding starts", "after-unload", "during-fade", "before-fade")
 	flags := cmd.Flags()
 	flags.DurationVar(&c.budget, "budget", 4*time.Millisecond, "the game-loop `TIME` per frame for sliced work")
@@ -85,8 +91,20 @@ func (c *runCommand) config(p *project.Project) transition.Config {
 	cfg.Loading, cfg.Tasks.Budget, cfg.Assets.Workers = transition.Loading(c.loading.index), c.budget, c.workers
 	if c.noFade {
 		cfg.Fade, cfg.Routes = data.Fade{}, nil
+		cfg.On, cfg.Scenes = withoutFades(cfg.On), slices.Clone(cfg.Scenes)
+		for i, s := range cfg.Scenes {
+			cfg.Scenes[i].On = withoutFades(s.On)
+		}
 	}
 	return cfg
+}
+
+func withoutFades(on []data.Trigger) []data.Trigger {
+	on = slices.Clone(on)
+	for i := range on {
+		on[i].Fade = nil
+	}
+	return on
 }
 
 func (c *runCommand) run(cmd *cobra.Command, args []string) error {
@@ -98,19 +116,31 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	steps, err := c.steps(p, scenes)
+	if err != nil {
+		return err
+	}
+	guards, err := c.answers(p)
+	if err != nil {
+		return err
+	}
+	return c.playAndReport(cmd, p, steps, guards)
+}
+
+func (c *runCommand) playAndReport(cmd *cobra.Command, p *project.Project, steps []play.Step, guards map[string]bool) error {
 	m, err := p.Manager(c.config(p))
 	if err != nil {
 		return err
 	}
 	defer m.Close()
-	if err := play.Handle(m, p.Scenes); err != nil {
+	if err := play.Handle(m, p.Scenes, guards); err != nil {
 		return err
 	}
 	var t *tracker.Tracker
 	if c.recordings != (recordings{}) {
 		t = tracker.Attach(m, tracker.Options{})
 	}
-	result, failure := c.play(cmd, m, scenes)
+	result, failure := c.play(cmd, m, steps)
 	saveErr := c.save(t)
 	if err := m.Close(); err != nil && !result.Interrupted {
 		return err
@@ -118,7 +148,7 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 
 	var problems []project.Problem
 	if failure != nil {
-		problems = diagnose(p, result.Changes[len(result.Changes)-1].To, failure)
+		problems = diagnose(p, result.Changes[len(result.Changes)-1], failure)
 	}
 	ok := failure == nil && saveErr == nil && !result.Interrupted
 	err = c.write(cmd, runResult{newVerdict(ok, problems), result}, runText(result))
@@ -138,18 +168,18 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 
 // play runs the changes under a progress bar. Ctrl-C ends them early, and a
 // second one the process.
-func (c *runCommand) play(cmd *cobra.Command, m *transition.Manager, scenes []string) (*play.Result, error) {
+func (c *runCommand) play(cmd *cobra.Command, m *transition.Manager, steps []play.Step) (*play.Result, error) {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
 	defer stop()
 	context.AfterFunc(ctx, stop)
 	bar := term.Bar{Out: cmd.ErrOrStderr()}
 	defer bar.Clear()
-	return play.Run(ctx, m, scenes, play.Options{
+	return play.Run(ctx, m, steps, play.Options{
 		Frame:   time.Second / time.Duration(c.fps),
 		Slowest: c.slowest,
 		Watch: func(i int, s transition.Status) {
 			if c.interactive {
-				bar.Show(s.Progress, fmt.Sprintf("%-7v  %d/%d %s", s.Stage, i+1, len(scenes), scenes[i]))
+				bar.Show(s.Progress, fmt.Sprintf("%-7v  %d/%d %s", s.Stage, i+1, len(steps), steps[i].Name()))
 			}
 		},
 	})
@@ -157,13 +187,16 @@ func (c *runCommand) play(cmd *cobra.Command, m *transition.Manager, scenes []st
 
 // diagnose explains a failed change as check would: the manager stops at the
 // first bad file, and does not know where the manifest names it.
-func diagnose(p *project.Project, scene string, failure error) []project.Problem {
+func diagnose(p *project.Project, c play.Change, failure error) []project.Problem {
+	if errors.Is(failure, transition.ErrRefused) {
+		return []project.Problem{p.Problem(project.Refused, c.From, "", failure.Error())}
+	}
 	var scenes []data.Scene
-	for _, s := range p.WithClosure(scene) {
+	for _, s := range p.WithClosure(c.To) {
 		scenes = append(scenes, *s)
 	}
 	if problems, err := audit.Files(p, scenes); err == nil && len(problems) > 0 {
 		return problems
 	}
-	return []project.Problem{p.Problem(project.Failed, scene, "", failure.Error())}
+	return []project.Problem{p.Problem(project.Failed, cmp.Or(c.To, c.From), "", failure.Error())}
 }

@@ -21,6 +21,7 @@ type runResult struct {
 	Interrupted bool
 	Changes     []struct {
 		From, To, Error string
+		Event           string
 		TotalMs         float64
 		Updates         int
 		LongestUpdate   update
@@ -97,6 +98,68 @@ Slowest assets, in ms
  +Total +Probe +Decode +Finish +Memory  Asset
 (( +\d+\.\d){4} +[\d.]+ (Ki)?B  \S+\n){2}$`, o.out)
 	assert.Empty(t, o.err)
+}
+
+func flowGame() files {
+	return files{"rooms/cave.tmx": tileMap("../t.tsx", "1"), "t.tsx": tileset("t.png"), "t.png": picture(8), "scenes.yaml": `history: 2
+on: {quit: {to: town, fade: {in: 1h}}}
+scenes:
+- name: town
+  on: {shop: {to: shop, fade: {out: 1h}}, north: [{if: a=b, to: shop}, {add: note}], south: {if: a=b, to: shop}, door: "*"}
+- {name: shop, on: {leave: {back: true}}}
+- {name: note, modal: true, on: {ok: {remove: note}}}
+sceneFiles: {maps: rooms/*}`}
+}
+
+func TestRunPlaysEvents(t *testing.T) {
+	flowGame().enter(t)
+	for flags, want := range map[string]string{
+		"--fire north": "north>shop",
+		"--fire north --fire ok --guard a=b=false": "north>note ok>note",
+		"--fire shop --fire leave --fire shop":     "shop>shop leave>town shop>shop",
+		"--fire door=cave --fire quit":             "door>cave quit>town",
+	} {
+		r := decoded[runResult](t, run("town --no-fade --json "+flags))
+		require.True(t, r.OK, "%s: %v", flags, r.Problems)
+		var got []string
+		for _, c := range r.Changes[1:] {
+			got = append(got, c.Event+">"+c.To)
+		}
+		assert.Equal(t, want, strings.Join(got, " "), flags)
+	}
+	o := run("town --fire door=cave")
+	assert.Contains(t, o.out, "  cave, on door\n")
+	assert.Contains(t, o.out, "rooms/cave.tmx")
+}
+
+func TestRunStopsAtAnEventThatLeadsNowhere(t *testing.T) {
+	flowGame().with(files{"t.png": "?"}).enter(t)
+	for flags, want := range map[string]string{
+		"--fire south --guard a=b=false": "4:9 refused",
+		"--fire leave":                   "4:9 refused",
+		"--fire door":                    "4:9 failed",
+		"--fire door=cave":               "8:20 broken t.png",
+	} {
+		o := run("town --no-fade --json " + flags + " --fire quit")
+		r := decoded[runResult](t, o)
+		assert.Equal(t, []any{1, 2, []string{want}}, []any{o.code, len(r.Changes), r.brief()}, flags)
+	}
+	assert.Contains(t, run("town --fire leave").out, "nowhere, on leave (failed)")
+}
+
+func TestRunChecksEventsAndGuardsBeforeItPlays(t *testing.T) {
+	flowGame().enter(t)
+	for flags, want := range map[string]string{
+		"--fire nort":      `no event "nort" (did you mean "north"?)`,
+		"--fire door=cav":  `no scene "cav" (did you mean "cave"?)`,
+		"--fire shop=cave": `no trigger for "shop" goes to "*"`,
+		"--guard ab=false": `no guard "ab" (did you mean "a=b"?)`,
+		"--guard a=b":      `write a=b=true or a=b=false`,
+	} {
+		o := run("town " + flags)
+		assert.Equal(t, []any{2, ""}, []any{o.code, o.out}, flags)
+		assert.Contains(t, o.err, want)
+	}
 }
 
 func TestNoFadeCuts(t *testing.T) {

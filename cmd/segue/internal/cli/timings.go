@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -46,6 +47,9 @@ func stageRows(r *play.Result) [][]string {
 			row = append(row, cell)
 		}
 		name := c.To
+		if c.Event != "" {
+			name = fmt.Sprintf("%s, on %s", cmp.Or(c.To, "nowhere"), c.Event)
+		}
 		if c.Error != "" && r.Interrupted {
 			name += " (interrupted)"
 		} else if c.Error != "" {

@@ -52,7 +52,7 @@ func New(p *project.Project, from, to string, added []string) (*Plan, []project.
 	for _, name := range added {
 		live = live.Add(p.WithClosure(name), nil)
 	}
-	before, after := scenes(live), scenes(live.Change(p.WithClosure(to), nil))
+	before, after := p.WithMusic(scenes(live)), p.WithMusic(scenes(live.Change(p.WithClosure(to), nil)))
 
 	m, err := p.Manager(p.Config())
 	if err != nil {

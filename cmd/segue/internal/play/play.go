@@ -1,4 +1,4 @@
-// Package play runs scene changes with no display, in real time, and times them.
+// Package play runs scene changes and events with no display, in real time, and times them.
 package play
 
 import (
@@ -8,7 +8,6 @@ import (
 
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/events"
-	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/transition"
 )
@@ -17,37 +16,24 @@ import (
 type Options struct {
 	Frame   time.Duration // between updates
 	Slowest int           // how many assets to list
-	// Watch is called after each update, with the index of the running change.
-	Watch func(change int, status transition.Status)
+	// Watch is called after each update, with the index of the running step.
+	Watch func(step int, status transition.Status)
 }
 
-// Handle gives every type of the scenes a handler that does nothing.
-func Handle(m *transition.Manager, scenes []data.Scene) error {
-	handled := map[data.SceneType]bool{"": true}
-	for _, s := range scenes {
-		if !handled[s.Type] {
-			handled[s.Type] = true
-			if err := m.Handlers().Register(s.Type, handlers.Base{}); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// Run changes to each scene in turn, until one fails or ctx ends. Either way the
-// result has what was measured; the error is that of the failed change.
-func Run(ctx context.Context, m *transition.Manager, scenes []string, opts Options) (*Result, error) {
+// Run plays each step in turn, until one fails or ctx ends. Either way the
+// result has what was measured; the error is that of the failed step.
+func Run(ctx context.Context, m *transition.Manager, steps []Step, opts Options) (*Result, error) {
 	p := &player{m: m, opts: opts, ticker: time.NewTicker(opts.Frame), last: time.Now()}
 	defer p.ticker.Stop()
 	defer (*seam.Of(m.Assets())).Observe(p.assets.observe)()
+	defer events.Subscribe(m.Events(), func(e events.Started) { p.aim(e.Scene) })()
 	defer events.Subscribe(m.Events(), func(e events.StageEntered) { p.watch.enter(e.Stage, time.Now()) })()
 	defer events.Subscribe(m.Events(), func(events.Finished) { p.watch.enter(data.Idle, time.Now()) })()
 
 	result := &Result{Changes: []Change{}}
 	var err error
-	for i := 0; i < len(scenes) && err == nil; i++ {
-		if err = p.change(ctx, i, scenes[i]); err != nil {
+	for i := 0; i < len(steps) && err == nil; i++ {
+		if err = p.play(ctx, i, steps[i]); err != nil {
 			p.watch.Error = err.Error()
 		}
 		result.Changes = append(result.Changes, p.watch.Change)
@@ -73,10 +59,25 @@ type player struct {
 	assets assetLog
 }
 
-func (p *player) change(ctx context.Context, index int, scene string) error {
-	p.watch = stopwatch{Change: Change{From: p.m.Current(), To: scene, Stages: []Stage{}}}
+// aim names the scene that the running step is for. That of a fire is known only
+// once a trigger has been taken.
+func (p *player) aim(scene string) {
+	p.watch.To = scene
 	p.assets.begin(scene)
-	ticket, err := p.m.Change(scene)
+}
+
+func (p *player) play(ctx context.Context, index int, step Step) error {
+	p.watch = stopwatch{Change: Change{From: p.m.Current(), Event: step.Event, Stages: []Stage{}}}
+	if step.Event == "" {
+		p.aim(step.Scene)
+	} else {
+		// A door that led away opens again only after an update without its event.
+		if err := p.m.Update(0); err != nil {
+			return err
+		}
+		p.m.EndFrame()
+	}
+	ticket, err := step.request(p.m)
 	for err == nil && !ticket.Finished() {
 		select {
 		case <-ctx.Done():

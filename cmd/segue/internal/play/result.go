@@ -18,7 +18,8 @@ type Result struct {
 // Change is one request.
 type Change struct {
 	From          string  `json:"from"` // empty for the first
-	To            string  `json:"to"`
+	To            string  `json:"to"`   // empty for an event that took no trigger
+	Event         string  `json:"event,omitempty"`
 	Error         string  `json:"error,omitempty"`
 	Total         Millis  `json:"totalMs"`
 	Updates       int     `json:"updates"`

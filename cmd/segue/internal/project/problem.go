@@ -25,7 +25,11 @@ const (
 	Case        Code = "case"        // the file exists in another letter case
 	Broken      Code = "broken"      // a file that cannot be read or decoded
 	Failed      Code = "failed"      // a change that failed for another reason
+	Refused     Code = "refused"     // an event that no trigger took
 	Unreachable Code = "unreachable" // a scene that nothing leads to
+	DeadEnd     Code = "dead-end"    // a scene with no way out
+	Stale       Code = "stale"       // a file that loads, though a part of it is out of date
+	Overlap     Code = "overlap"     // maps of a world that cover one another
 	Unused      Code = "unused"      // a file that no scene needs
 )
 
@@ -50,15 +54,19 @@ func (p Problem) String() string {
 	return term.Text(fmt.Sprintf("%s: %s: %s", where, p.Severity, p.Message))
 }
 
-// Problem returns a problem at the place where a scene declares path, or with
+// Problem returns an error at the place where a scene declares path, or with
 // no such place at the scene's name.
 func (p *Project) Problem(code Code, scene, path, message string) Problem {
-	at, severity := p.manifest.PathPosition(scene, path), Error
-	if code == Unreachable {
-		severity = Warning
-	}
+	at := p.manifest.PathPosition(scene, path)
 	return Problem{
-		Severity: severity, Code: code, File: p.File, Line: at.Line, Column: at.Column,
+		Severity: Error, Code: code, File: p.File, Line: at.Line, Column: at.Column,
 		Scene: scene, Path: path, Message: fmt.Sprintf("scene %q: %s", scene, p.explain(message)),
 	}
+}
+
+// Warning is [Project.Problem] for one that does not fail the command.
+func (p *Project) Warning(code Code, scene, path, message string) Problem {
+	problem := p.Problem(code, scene, path, message)
+	problem.Severity = Warning
+	return problem
 }

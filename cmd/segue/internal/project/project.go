@@ -79,14 +79,6 @@ func (p *Project) RootAdvice() string {
 	return fmt.Sprintf("the root is %q, so use --root if the game's file system starts elsewhere", p.Root)
 }
 
-// Scene returns the scene with that name, if there is one.
-func (p *Project) Scene(name string) (data.Scene, bool) {
-	if i, ok := p.index[name]; ok {
-		return p.Scenes[i], true
-	}
-	return data.Scene{}, false
-}
-
 // Require returns an error for the first name that is no scene's.
 func (p *Project) Require(names ...string) error {
 	for _, name := range names {
@@ -108,23 +100,6 @@ func (p *Project) Find(name string) *data.Scene {
 // WithClosure returns a scene and all that enter with it, as the manager orders them.
 func (p *Project) WithClosure(name string) []*data.Scene { return scenegraph.WithClosure(name, p.Find) }
 
-// Reach returns the named scenes and all that edges lead to, each once.
-func (p *Project) Reach(names []string, edges func(data.Scene) []string) (reached []data.Scene) {
-	seen := map[string]bool{}
-	add := func(names []string) {
-		for _, name := range names {
-			if s, ok := p.Scene(name); ok && !seen[name] {
-				seen[name], reached = true, append(reached, s)
-			}
-		}
-	}
-	add(names)
-	for i := 0; i < len(reached); i++ {
-		add(edges(reached[i]))
-	}
-	return reached
-}
-
 // Chart returns the scenes and triggers, as far as they could be made out.
 func (p *Project) Chart() chart.Game {
 	if p.manifest == nil {
@@ -133,10 +108,12 @@ func (p *Project) Chart() chart.Game {
 	return chart.Game{Scenes: p.Scenes, On: p.manifest.On, Doors: p.manifest.FileScenes()}
 }
 
-// Config returns the configuration of a game with this manifest. The manifest
-// must have no faults.
+// Config returns the configuration of a game with this manifest and a jukebox.
+// The manifest must have no faults.
 func (p *Project) Config() transition.Config {
-	return transition.Config{FS: p.FS, Scenes: p.Scenes, Routes: p.manifest.Routes, Fade: p.manifest.Fade}
+	return transition.Config{
+		FS: p.FS, On: p.manifest.On, History: p.manifest.History, Scenes: p.WithMusic(p.Scenes), Routes: p.manifest.Routes, Fade: p.manifest.Fade,
+	}
 }
 
 // Manager returns a manager that loads Tiled's files and logs nothing.
@@ -145,6 +122,7 @@ func (p *Project) Manager(cfg transition.Config) (*transition.Manager, error) {
 	m, err := transition.New(cfg)
 	if err == nil {
 		tiled.Register(m.Assets(), p.TiledExt...)
+		tiled.RegisterWorlds(m.Assets())
 	}
 	return m, err
 }

@@ -1,0 +1,61 @@
+package project
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/fspath"
+	"github.com/segue/segue/internal/soundfile"
+)
+
+// Music finds the tracks that a jukebox preloads with each scene. It reads each
+// environment file once, and is for one goroutine.
+type Music struct {
+	fsys          fs.FS
+	byEnvironment map[string]string
+}
+
+// Music returns a finder of the project's tracks.
+func (p *Project) Music() *Music { return &Music{p.FS, map[string]string{}} }
+
+// Tracks returns the sound files that a scene names as "music", in its props
+// and in its environment file. Either may be "".
+func (m *Music) Tracks(s data.Scene) (inProps, inEnvironment string) {
+	inEnvironment, seen := m.byEnvironment[s.Environment]
+	if !seen && s.Environment != "" {
+		content, _ := fs.ReadFile(m.fsys, s.Environment) // loading the file reports what is wrong with it
+		env, _ := data.ParseEnvironment(content)
+		inEnvironment = track(env.Values)
+		m.byEnvironment[s.Environment] = inEnvironment
+	}
+	return track(s.Props), inEnvironment
+}
+
+// track passes over a value that is no sound file: a game may mean something else by "music".
+func track(values map[string]any) string {
+	name, _ := soundfile.Track(values)
+	if !slices.Contains(soundfile.Extensions(), strings.ToLower(path.Ext(name))) {
+		return ""
+	}
+	if clean, err := fspath.Clean(name); err == nil {
+		return clean
+	}
+	return name
+}
+
+// WithMusic returns the scenes with those of their tracks that exist among their Assets.
+func (p *Project) WithMusic(scenes []data.Scene) []data.Scene {
+	music, scenes := p.Music(), slices.Clone(scenes)
+	for i, s := range scenes {
+		inProps, inEnvironment := music.Tracks(s)
+		for _, name := range []string{inProps, inEnvironment} {
+			if _, err := fs.Stat(p.FS, name); err == nil {
+				scenes[i].Assets = append(slices.Clip(scenes[i].Assets), name)
+			}
+		}
+	}
+	return scenes
+}
