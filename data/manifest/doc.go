@@ -1,4 +1,4 @@
-// Package manifest reads a game's scenes, routes and default fade from one
+// Package manifest reads a game's scenes, triggers and fades from one
 // YAML or JSON file, so that designers can edit them without touching Go.
 //
 //	version: 1
@@ -7,19 +7,14 @@
 //	  level: {assets: [ui/hud.png]}
 //	scenes:
 //	  - name: title
-//	    next: [forest]
+//	    on: {start: forest}
 //	  - name: forest
 //	    type: level
 //	    map: maps/forest.tmx
 //	    assets: [sprites/*.png]
 //
-// [Load] gives the same values as declaring them in Go:
-//
-//	mf, err := manifest.Load(fsys, "scenes.yaml")
-//	if err != nil {
-//		return err
-//	}
-//	m, err := transition.New(transition.Config{FS: fsys, Scenes: mf.Scenes, Routes: mf.Routes, Fade: mf.Fade})
+// [Load] gives the same values as declaring them in Go. Most games call
+// segue.Open, which loads a manifest and makes a manager of it.
 //
 // Everything that is wrong with a file is reported at once, as [Faults]. The
 // file schema.json in this package's directory gives editors completion, and

@@ -43,7 +43,7 @@ func TestVersion1FlowSampleStillLoads(t *testing.T) {
 	for name, spell := range map[string]*strings.Replacer{
 		"as it stands": strings.NewReplacer(),
 		"as typed": strings.NewReplacer("sceneFiles", "scene_files", "on:", "On:", "to:", "TO:", "clear", "Clear", "true}", "true }",
-			"back: true", "back: yes", `"*"`, "*", "history: 8", `history: "8"`, "rooms/", `rooms\`, "[village]", "village"),
+			"back: true", "back: yes", `"*"`, "*", "history: 8", `history: "8.0"`, "rooms/", `rooms\`, "[village]", "village"),
 	} {
 		m, err := loadAmong(spell.Replace(flowSample(t)), "rooms/vault.tmx", "rooms/b.2.tmx", "rooms/a.tmx", "rooms/._a.tmx", "rooms/a.tmx~")
 		require.NoError(t, err, name)

@@ -76,7 +76,7 @@ func (r *reader) history(n *textfile.Node) int {
 	if text == "" {
 		return 0
 	}
-	count, err := strconv.Atoi(text)
+	count, err := strconv.Atoi(strings.TrimSuffix(text, ".0"))
 	if err != nil || count < 0 {
 		r.Fail(n, "history", "expected how many changes to remember, such as 8, found %s", n.Describe())
 		return 1
