@@ -54,12 +54,12 @@ func (r *recorder) assetWorked(s store.Span) {
 			a.unloads, a.earlier = map[string]unload{}, a.unloads
 		}
 		a.unloads[span.Path] = unload{r.played, span.Transition}
-	case store.Decode:
+	case store.Read, store.Decode:
 		r.judgeLoad(span, s.End.Sub(s.Asked))
 	}
 }
 
-// judgeLoad reports a decode that undoes a recent unload. It was asked for so long ago.
+// judgeLoad reports a load that undoes a recent unload. It was asked for so long ago.
 func (r *recorder) judgeLoad(load AssetSpan, ago time.Duration) {
 	a := &r.assets
 	last, ok := a.unloads[load.Path]
@@ -68,7 +68,7 @@ func (r *recorder) judgeLoad(load AssetSpan, ago time.Duration) {
 	}
 	delete(a.unloads, load.Path)
 	delete(a.earlier, load.Path)
-	if !ok || load.Background || r.thresholds.Reload == never || r.transitions.stage == data.Recover {
+	if !ok || load.Background || r.thresholds.Reload == never || r.transitions.stage == data.Recover || r.journal.refreshing() {
 		return
 	}
 	gap := max(r.played-last.played-ago, 0)

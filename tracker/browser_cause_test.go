@@ -113,13 +113,15 @@ const faintTexts = `(() => {
 })()`
 
 func TestBrowserTextHasContrastInBothThemes(t *testing.T) {
-	_, tr := hostileGame(t)
-	p := openPanel(t, serveGame(t, tr).url)
-	p.click("#coroutines tbody tr")
-	p.shows("#task .error", hostile)
-	for _, theme := range []string{"light", "dark"} {
-		p.useTheme(theme)
-		assert.Empty(t, evaluate[[]string](p, faintTexts), theme)
+	_, faulty := hostileGame(t)
+	for _, tr := range []*tracker.Tracker{faulty, tourGame(t)} {
+		p := openPanel(t, serveGame(t, tr).url)
+		p.click("#coroutines tbody tr")
+		p.shows("#task dl > :first-child dt", "Sequence")
+		for _, theme := range []string{"light", "dark"} {
+			p.useTheme(theme)
+			assert.Empty(t, evaluate[[]string](p, faintTexts), theme)
+		}
 	}
 }
 

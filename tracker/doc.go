@@ -3,7 +3,7 @@
 // A coroutine resumes outside the stack of whoever started it, so a CPU profile
 // says little about a hitch. A [Tracker] records every task, queue job, hook,
 // step and nested call with each of its resumes, and beside them the stages of
-// each transition and the loading of each asset.
+// each transition, the events that were fired and the loading of each asset.
 //
 //	t := tracker.Attach(m, tracker.Options{})
 //	defer t.Detach()

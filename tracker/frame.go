@@ -107,5 +107,5 @@ func (r *recorder) judgeFrame() {
 		r.slowFrames.push()
 		r.foundSlowFrame(slow, parts[0])
 	}
-	*r.slowFrames.item(r.slowFrames.total - 1), f.slow = slow, true
+	*r.slowFrames.newest(), f.slow = slow, true
 }

@@ -62,6 +62,10 @@ type Limits struct {
 	Transitions int // default 50
 	AssetSpans  int // default 10,000
 	Findings    int // default 100
+	Fires       int // default 100
+	Background  int // background loads; default 500
+	Refreshes   int // default 50
+	Scenes      int // of the [Chart], the nearest first; default 40
 }
 
 const (
@@ -75,7 +79,8 @@ func (l Limits) settled() Limits {
 	return Limits{
 		Tasks: or(l.Tasks, 10_000), Resumes: or(l.Resumes, 50_000), Seconds: or(l.Seconds, 120),
 		Activity: or(l.Activity, 50_000), SlowFrames: or(l.SlowFrames, 100), Transitions: or(l.Transitions, 50),
-		AssetSpans: or(l.AssetSpans, 10_000), Findings: or(l.Findings, 100),
+		AssetSpans: or(l.AssetSpans, 10_000), Findings: or(l.Findings, 100), Fires: or(l.Fires, 100),
+		Background: or(l.Background, 500), Refreshes: or(l.Refreshes, 50), Scenes: or(l.Scenes, 40),
 	}
 }
 

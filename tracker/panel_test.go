@@ -155,3 +155,15 @@ func TestWritersReportAFailedWrite(t *testing.T) {
 	assert.ErrorIs(t, tr.WriteReport(writer), io.ErrClosedPipe)
 	assert.ErrorIs(t, tr.WriteTrace(writer), io.ErrClosedPipe)
 }
+
+func TestLivePageIsSentTheResidentAssetsOnlyIfItLacksThem(t *testing.T) {
+	g, tr := tracked(t, tracker.Options{})
+	g.visit("town")
+	tr.Detach() // so that the list is not renewed
+	run := tr.Snapshot().Run
+	for query, want := range map[string]int{"": 2, "&listing=1&run=" + run: 0, "&listing=7&run=" + run: 2, "&listing=1&run=other": 2} {
+		var state struct{ Resident []json.RawMessage }
+		require.NoError(t, json.Unmarshal(get(tr, "/?view=state"+query).Body.Bytes(), &state))
+		assert.Len(t, state.Resident, want, query)
+	}
+}

@@ -43,6 +43,10 @@ func (r *recorder) read(f *focus) Snapshot {
 	rd.readTasks(tasks, stacks)
 	rd.readAssets()
 	rd.Findings = r.readFindings(stacks)
+	r.journal.copyTo(&rd.Snapshot)
+	if r.flow != nil {
+		rd.Chart, rd.Dropped.Scenes = r.flow.read()
+	}
 	return rd.Snapshot
 }
 

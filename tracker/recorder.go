@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/segue/segue/asset"
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/internal/corolink"
 	"github.com/segue/segue/internal/seam"
@@ -17,6 +18,8 @@ import (
 type recorder struct {
 	manager    *transition.Manager // nil for a bare scheduler
 	host       corolink.Scheduler[coro.Co, coro.Group]
+	journal    *journal
+	flow       *flow // nil for a bare scheduler
 	run        string
 	clock      func() time.Duration
 	epoch      time.Duration // the clock at Attach
@@ -64,7 +67,9 @@ func newRecorder(s *coro.Scheduler, m *transition.Manager, opts Options) *record
 		transitions: transitions{kept: newRing[*Transition](limits.Transitions)},
 		findings:    findings{limit: limits.Findings, byKey: map[findingKey]*finding{}},
 	}
+	r.journal = newJournal(limits, func() time.Duration { return max(r.clock()-r.epoch, 0) })
 	if m != nil {
+		r.flow = &flow{manager: m, limit: limits.Scenes}
 		r.assets = newAssets(limits.AssetSpans)
 	}
 	r.setStackDepth(opts.StackDepth)
@@ -138,8 +143,14 @@ func (r *recorder) FrameBegan(f corolink.Frame) {
 // FrameEnded implements corolink.Observer.
 func (r *recorder) FrameEnded(f corolink.Frame) {
 	r.pollWaitingOn(f.Number)
+	var resident asset.Usage
+	if r.manager != nil {
+		r.flow.follow()
+		resident = r.manager.Assets().Usage()
+	}
 	r.frameEnded = r.enter(f.Ended)
 	defer r.mu.Unlock()
+	r.seconds.open.Resident = resident
 	r.inFrame = false
 	r.frame.end(f.Ended - f.Began)
 	r.judgeFrame()

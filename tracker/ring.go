@@ -33,6 +33,14 @@ func (r *ring[T]) oldest() int64 { return max(r.total-int64(len(r.items)), 0) }
 
 func (r *ring[T]) item(n int64) *T { return &r.items[n%int64(len(r.items))] }
 
+// newest returns the item that was pushed last, or nil.
+func (r *ring[T]) newest() *T {
+	if r.total == 0 {
+		return nil
+	}
+	return r.item(r.total - 1)
+}
+
 // all copies the items that are kept.
 func (r *ring[T]) all() []T {
 	var items []T

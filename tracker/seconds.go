@@ -40,9 +40,9 @@ func (r *recorder) turnSecond() {
 	index := int64(r.now / time.Second)
 	// Seconds in which the game stood still, as far as they would be kept.
 	for i := max(s.open.Index+1, index-int64(s.limit)); i < index; i++ {
-		*s.closed.push() = second{Second: Second{Index: i}, firstRow: s.rows.total}
+		*s.closed.push() = second{Second: Second{Index: i, Resident: s.open.Resident}, firstRow: s.rows.total}
 	}
-	s.open = second{Second: Second{Index: index}, firstRow: s.rows.total}
+	s.open = second{Second: Second{Index: index, Resident: s.open.Resident}, firstRow: s.rows.total}
 	s.ends = time.Duration(index+1) * time.Second
 }
 

@@ -24,6 +24,10 @@ type Snapshot struct {
 	Assets      []AssetSpan
 	Resident    []asset.Info // sorted by path
 	Findings    []Finding
+	Chart       Chart
+	Fires       []Fire
+	Background  []BackgroundLoad
+	Refreshes   []Refresh
 	Dropped     Limits // how many of each were let go to stay within the limits
 }
 
@@ -43,6 +47,7 @@ type Second struct {
 	Index                         int64 // it begins this many seconds after Attach
 	Frames, Starts, Ends, Resumes int
 	Time                          time.Duration // spent in those resumes
+	Resident                      asset.Usage   // the bytes of the assets at its end
 	Active                        []Activity    `json:",omitempty"` // by Seq
 	Omitted                       int           // active coroutines whose rows were dropped
 }
@@ -126,7 +131,8 @@ type Transition struct {
 	Number     int    // from 1
 	Kind       string // as data.Kind prints it
 	From, To   string
-	Existing   bool // it began before Attach, and Start is when it was found
+	Event      string `json:",omitempty"` // whose trigger began it
+	Existing   bool   // it began before Attach, and Start is when it was found
 	Running    bool
 	Start, End time.Duration // while it runs, End is [Snapshot.Now]
 	Err        string
@@ -147,11 +153,11 @@ type Span struct {
 // and placed on the scheduler's by the start of the latest Update.
 type AssetSpan struct {
 	Path string
-	// Phase is "probe" (finding the file and its dependencies), "decode",
+	// Phase is "probe" (finding the file and its dependencies), "read", "decode",
 	// "finish" or "dispose". The last two run on the game loop.
 	Phase string
-	// Asked is when a probe or decode joined the queue, so it waited until Start.
-	// A finish has that of its decode.
+	// Asked is when the work joined its queue, so it waited until Start. A finish
+	// that takes several steps has a span for each.
 	Asked, Start, End time.Duration
 	Bytes             int64  `json:",omitempty"` // the size of the value, for a finish or dispose
 	Background        bool   `json:",omitempty"` // only a pre-cache wanted it

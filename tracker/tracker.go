@@ -8,6 +8,7 @@ import (
 
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/events"
+	"github.com/segue/segue/internal/bus"
 	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/transition"
 )
@@ -36,6 +37,9 @@ func Attach(m *transition.Manager, opts Options) *Tracker {
 		events.Subscribe(m.Events(), r.stageEntered),
 		events.Subscribe(m.Events(), r.transitionFinished),
 		(*seam.Of(m.Assets())).Observe(r.assetWorked),
+		bus.Subscribe(seam.Of(m.Events()), r.journal.fired),
+		bus.Subscribe(seam.Of(m.Events()), r.journal.backgroundMoved),
+		bus.Subscribe(seam.Of(m.Events()), r.journal.refreshMoved),
 		(*seam.Of(m.Tasks())).Observe(r),
 	}}
 }
@@ -91,6 +95,9 @@ func (t *Tracker) snapshot(f *focus) Snapshot {
 		s.Closed = t.closed
 	} else if s.Closed = t.rec.host.Closed(); !s.Closed {
 		s.Stall = t.rec.readStall()
+	}
+	if s.Closed {
+		s.Chart.Live = nil
 	}
 	return s
 }

@@ -40,7 +40,9 @@ func (r *recorder) transitionStarted(e events.Started) {
 	if r.begun { // or else Attach came in the middle of this Update
 		at := r.enter(r.clock())
 		defer r.mu.Unlock()
-		r.transitions.start(e.Data.Kind, e.Data.From.Name, e.Data.To.Name, at)
+		t := r.transitions.start(e.Data.Kind, e.Data.From.Name, e.Data.To.Name, at)
+		t.Event = clip(e.Data.Event, maxName)
+		r.journal.transitionStarted(e.Data.Event, t.Number)
 	}
 }
 
@@ -55,6 +57,9 @@ func (r *recorder) stageEntered(e events.StageEntered) {
 func (r *recorder) transitionFinished(e events.Finished) {
 	if t := r.transitions.running; t != nil {
 		reason := errorText(e.Err)
+		if e.Err != nil {
+			r.journal.transitionFailed(t.Number, reason)
+		}
 		at := r.enter(r.clock())
 		defer r.mu.Unlock()
 		endOpen(t.Stages, at)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"testing/fstest"
@@ -20,17 +21,24 @@ func newGame() (*transition.Manager, error) {
 	for name, kib := range map[string]int{
 		"ui/hud.png": 96, "ui/portrait.png": 160, "town/tiles.png": 900, "town/folk.png": 420,
 		"forest/tiles.png": 1300, "forest/wolves.png": 380, "cave/tiles.png": 1100, "cave/bats.png": 240,
+		"glade/tiles.png": 700, "brook/tiles.png": 450,
 	} {
 		files[name] = &fstest.MapFile{Data: make([]byte, kib<<10)}
 	}
-	scene := func(name, next string) data.Scene {
-		return data.Scene{Name: name, Type: "level", Assets: []string{name + "/*"}, Next: []string{next}}
+	scene := func(name string, on ...data.Trigger) data.Scene {
+		return data.Scene{Name: name, Type: "level", Assets: []string{name + "/*"}, On: on}
 	}
+	region := func(name string) data.Scene { return data.Scene{Name: name, Assets: []string{name + "/*"}} }
 	m, err := transition.New(transition.Config{
-		FS:     files,
-		Scenes: []data.Scene{scene("town", "forest"), scene("forest", "cave"), scene("cave", "town")},
-		Fade:   data.Fade{In: 150 * time.Millisecond, Out: 150 * time.Millisecond},
-		Keep:   []string{"ui/hud.png"},
+		FS: files,
+		Scenes: []data.Scene{
+			scene("town", data.Trigger{Event: "onward", To: "forest"}),
+			scene("forest", data.Trigger{Event: "onward", If: "has-torch", To: "cave"}),
+			scene("cave", data.Trigger{Event: "onward", To: "town"}),
+			region("glade"), region("brook"),
+		},
+		Fade: data.Fade{In: 150 * time.Millisecond, Out: 150 * time.Millisecond},
+		Keep: []string{"ui/hud.png"},
 	})
 	if err != nil {
 		return nil, err
@@ -42,7 +50,9 @@ func newGame() (*transition.Manager, error) {
 		},
 		Finish: func(decoded any, _ *asset.Scope) (any, error) { work(2 * time.Millisecond); return decoded, nil },
 	}, ".png")
-	if err := m.Handlers().Register("level", &level{scenes: m}); err != nil {
+	l := &level{scenes: m}
+	hasTorch := func(*handlers.Visit, any) bool { return l.torch }
+	if err := errors.Join(m.Handlers().Register("level", l), m.Handlers().Guard("has-torch", hasTorch)); err != nil {
 		return nil, err
 	}
 	_, err = m.Change("town")
@@ -52,6 +62,7 @@ func newGame() (*transition.Manager, error) {
 type level struct {
 	handlers.Base
 	scenes *transition.Manager
+	torch  bool
 }
 
 func (l *level) OnEnter(c *handlers.Context) error {
@@ -66,14 +77,21 @@ func (l *level) OnEnter(c *handlers.Context) error {
 	}
 	c.Tasks.StartStep("ripples", func(time.Duration) (bool, error) { work(20 * time.Microsecond); return false, nil })
 	c.Tasks.Start("campfire", campfire(c.Tasks))
-	if c.Scene.Name == "forest" {
-		c.Tasks.Start("wolf pack", hunt)
-	}
 	c.Tasks.Start("player", func(co *coro.Co) error {
-		co.Wait(7 * time.Second)
-		_, err := l.scenes.Change(c.Scene.Next[0])
-		return err
+		co.Wait(6 * time.Second)
+		for { // standing in the door
+			if err := c.Visit.Fire("onward", nil); err != nil {
+				return err
+			}
+			co.Yield()
+		}
 	})
+	if c.Scene.Name != "forest" {
+		return nil
+	}
+	l.torch = false
+	c.Tasks.Start("torch", func(co *coro.Co) error { co.Wait(7 * time.Second); l.torch = true; return nil })
+	c.Tasks.Start("wolf pack", hunt)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 // Tracker plays a small game with no window, and serves the tracker's panel on
 // loopback. The game has two faults for the panel to find: a path search that
 // hogs a frame, and a portrait that every change of scene unloads and loads again.
+// It also has a locked door, regions that load in the background, and a refresh.
 //
 //	go run ./examples/tracker
 package main
@@ -19,6 +20,7 @@ import (
 	"time"
 
 	"github.com/segue/segue/tracker"
+	"github.com/segue/segue/transition"
 )
 
 const tick = time.Second / 60
@@ -52,13 +54,8 @@ func run(port int, length time.Duration) (err error) {
 
 	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
-	for played := tick; interrupted.Err() == nil && (length == 0 || played <= length); played += tick {
-		<-ticker.C
-		if err := m.Update(tick); err != nil {
-			return err
-		}
+	if err := play(interrupted, m, length); err != nil {
+		return err
 	}
 	for _, f := range t.Findings() {
 		fmt.Println(f)
@@ -72,4 +69,17 @@ func routes(t *tracker.Tracker) http.Handler {
 	mux.Handle("/debug/segue/", t.Handler())
 	mux.Handle("/{$}", http.RedirectHandler("/debug/segue/", http.StatusFound))
 	return mux
+}
+
+// play is the game loop. It ends with ctx, or after length unless that is 0.
+func play(ctx context.Context, m *transition.Manager, length time.Duration) error {
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for played := tick; ctx.Err() == nil && (length == 0 || played <= length); played += tick {
+		<-ticker.C
+		if err := m.Update(tick); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -3,6 +3,8 @@
 const POLL_MS = 500;
 const LATE_MS = 2000; // an answer that takes longer shows as "Not responding"
 const GIVE_UP_MS = 30000;
+const PARTS = [drawCharts, drawCoroutines, drawTask, drawTransitions, drawFindings, drawFlow, drawFires,
+  drawBackground, drawRefreshes, drawResident, drawFrames, drawDropped];
 const report = byId('state').textContent;
 
 const app = {
@@ -93,7 +95,7 @@ const app = {
   },
 
   show(state) {
-    for (const list of ['Tasks', 'SlowFrames', 'Transitions', 'Assets', 'Resident', 'Findings']) state[list] ??= [];
+    for (const list of ['Tasks', 'SlowFrames', 'Transitions', 'Assets', 'Resident', 'Findings', 'Fires', 'Background', 'Refreshes']) state[list] ??= [];
     Object.assign(this, {state, tasks: new Map(state.Tasks.map(task => [task.Seq, task]))});
     this.draw();
   },
@@ -102,7 +104,7 @@ const app = {
     drawStatus(this);
     if (!this.state) return;
     this.chosen = {...selection};
-    for (const draw of [drawCharts, drawCoroutines, drawTask, drawTransitions, drawFindings, drawFrames, drawResident, drawDropped]) draw(this);
+    for (const draw of PARTS) draw(this);
   },
 
   async poll() {

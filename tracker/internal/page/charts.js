@@ -1,4 +1,4 @@
-// The four charts, on one time axis.
+// The charts, on one time axis.
 
 const MIN_SLOTS = 60;
 const CHARTS = [
@@ -7,6 +7,9 @@ const CHARTS = [
   {field: 'Resumes', format: count},
   {field: 'Time', format: duration},
 ];
+const RESIDENT_PARTS = {Live: 'live', Precached: 'pre-cached', Retained: 'retained'};
+
+const residentTotal = second => sum(Object.values(second.Resident), n => n);
 
 function drawCharts(app) {
   const seconds = app.state.Seconds, picked = app.second();
@@ -36,11 +39,23 @@ function drawCharts(app) {
       el('div.bars', {tabindex: 0, role: 'group', 'aria-label': `${field} per second`, '--slots': slots, onkeydown}, seconds.map(bar)));
   }
 
+  function residentChart(top) {
+    const parts = Object.entries(RESIDENT_PARTS), split = s => parts.map(([field, name]) => `${name} ${bytes(s.Resident[field])}`);
+    const bar = s => el('div.bar.stacked', {
+      class: s === picked && 'picked', title: `${clock(s.Index)}  ${split(s).join(', ')}`, onclick: () => app.choose({second: s.Index}),
+    }, parts.map(([field, name]) => el('i', {'data-tone': name, '--share': share(s.Resident[field], top)})));
+    return el('div.chart', {id: 'memory', 'data-tone': 'live'},
+      el('div.reading', null, el('span', null, 'Resident'), el('b', null, picked ? bytes(residentTotal(picked)) : '–'),
+        picked && split(picked).map((text, i) => el('small.dot.muted', {'data-tone': parts[i][1]}, text))),
+      el('div.bars', {tabindex: 0, role: 'group', 'aria-label': 'Resident bytes', '--slots': slots, onkeydown}, seconds.map(bar)));
+  }
+
+  const mostResident = peak(seconds, residentTotal);
   const every = 10 * Math.ceil(slots / 120);
   const tick = s => s === picked
     ? el('span.picked', null, clock(s.Index))
     : el('span', null, s.Index % every === 0 && !(Math.abs(s.Index - picked?.Index) <= slots / 35) && clock(s.Index));
-  fill(byId('charts'), CHARTS.map(chart),
+  fill(byId('charts'), CHARTS.map(chart), mostResident > 0 && residentChart(mostResident),
     el('div.axis', null,
       el('span', null, slow.size > 0 && el('span.dot', {'data-tone': 'bad'}, 'frame over budget')),
       el('div.ticks', {'--slots': slots}, seconds.map(tick))));

@@ -6,7 +6,7 @@ const byId = id => document.getElementById(id);
 // An attribute or a child that is null, undefined or false is left out.
 function el(spec, attributes, ...children) {
   const [tag, ...classes] = spec.split('.');
-  const node = document.createElement(tag);
+  const node = ['svg', 'path'].includes(tag) ? document.createElementNS(byId('svg').namespaceURI, tag) : document.createElement(tag);
   const given = value => value !== null && value !== undefined && value !== false;
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (!given(value)) continue;
@@ -15,7 +15,7 @@ function el(spec, attributes, ...children) {
     else node.setAttribute(name, value);
   }
   if (classes.length) node.classList.add(...classes);
-  for (const child of children.flat()) if (given(child)) node.append(child);
+  for (const child of children.flat(2)) if (given(child)) node.append(child);
   return node;
 }
 

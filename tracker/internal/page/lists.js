@@ -1,6 +1,7 @@
 // The findings, the slow frames, the resident assets and what was dropped.
 
 const residentOrder = {column: 1, descending: true};
+const RETAINED = 2; // asset.Retained
 let drawnResident = null; // a long list is sorted only when it has changed
 
 function drawCount(id, n, noun) {
@@ -50,11 +51,13 @@ function drawResident(app) {
 
 function drawResidentTable(assets) {
   const largest = peak(assets, a => a.Bytes);
-  const holders = a => a.Holders?.join(', ') || 'none';
+  const holders = a => a.Holders?.join(', ') || (a.Use === RETAINED ? 'retained' : 'none');
+  const waited = a => Math.max(a.LoadTime - a.Work, 0);
   const columns = [
     {title: 'Path', text: true, value: a => a.Path, cell: a => pathLabel(a.Path)},
     {title: 'Size', value: a => a.Bytes, cell: a => [bytes(a.Bytes), gauge('resumes', a.Bytes, largest)]},
-    {title: 'Load time', value: a => a.LoadTime, cell: a => duration(a.LoadTime)},
+    {title: 'Work', value: a => a.Work, cell: a => duration(a.Work)},
+    {title: 'Waiting', value: waited, cell: a => duration(waited(a))},
     {title: 'Holders', text: true, value: holders, cell: holders},
   ];
   fill(byId('resident-note'), `${plural(assets.length, 'asset')}, ${bytes(sum(assets, a => a.Bytes))}`);
@@ -65,7 +68,8 @@ function drawDropped(app) {
   const nouns = {
     Tasks: 'coroutine', Resumes: 'resume', Seconds: 'second', Activity: 'table row',
     SlowFrames: 'slow frame', Transitions: 'transition', AssetSpans: 'asset span', Findings: 'finding',
+    Fires: 'event', Background: 'background load', Refreshes: 'refresh record',
   };
-  const dropped = Object.entries(app.state.Dropped).filter(([, n]) => n > 0).map(([field, n]) => plural(n, nouns[field]));
+  const dropped = Object.entries(app.state.Dropped).filter(([field, n]) => n > 0 && nouns[field]).map(([field, n]) => plural(n, nouns[field]));
   fill(byId('dropped'), dropped.length ? `Dropped to stay within Options.Limits: ${dropped.join(', ')}.` : 'Nothing has been dropped.');
 }

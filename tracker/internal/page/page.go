@@ -19,7 +19,7 @@ var files embed.FS
 func Write(w io.Writer, state []byte) error {
 	style := join("theme.css", "layout.css", "widgets.css")
 	script := "'use strict';\n" + join("dom.js", "format.js", "table.js", "steady.js", "selection.js", "status.js", "save.js",
-		"charts.js", "coroutines.js", "task.js", "waterfall.js", "transitions.js", "lists.js", "app.js")
+		"charts.js", "coroutines.js", "task.js", "waterfall.js", "transitions.js", "lists.js", "flow.js", "journal.js", "app.js")
 	connect := "'self'"
 	if state != nil {
 		connect = "'none'"

@@ -14,7 +14,7 @@ function drawTransitions(app) {
     onclick: () => app.choose({transition: t.Number}),
   },
   el('span.dot.clip', {'data-tone': t.Running ? 'busy' : t.Err ? 'bad' : 'good', title: transitionTitle(t)}, transitionTitle(t)),
-  el('small.muted', null, `${clock(secondOf(t.Start))} · ${duration(t.End - t.Start)}`, t.Running ? ' · running' : t.Err ? ' · failed' : null));
+  el('small.muted', null, `${clock(secondOf(t.Start))} · ${duration(t.End - t.Start)}`, t.Event && ` · ${t.Event}`, t.Running ? ' · running' : t.Err ? ' · failed' : null));
   const order = name => el('button', {
     type: 'button', 'aria-pressed': String(name === transitionOrder),
     onclick() { transitionOrder = name; drawTransitions(app); },

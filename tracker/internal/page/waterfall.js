@@ -1,21 +1,25 @@
 // The waterfall of one transition: its stages, with the hooks and assets of each below it.
 
-const WATERFALL_TONES = ['stage', 'hook', 'probe', 'wait', 'decode', 'finish', 'dispose'];
+const WATERFALL_TONES = ['stage', 'hook', 'probe', 'wait', 'read', 'decode', 'finish', 'dispose'];
 
 // lane is a label, bars of {tone, Start, End} placed within a whole of {Start, End}, a time,
 // and how long it waited beside that.
 function lane(spec, label, bars, whole, time, waited) {
   const length = whole.End - whole.Start;
-  const bar = ({tone, Start, End, Err}) => {
+  const bar = ({tone, title, Start, End, Err}) => {
     const from = Math.max(Start, whole.Start), to = Math.min(End, whole.End);
     return el('i', {
-      'data-tone': Err ? 'bad' : tone, title: `${tone}: ${duration(End - Start)}${Err ? `\n${Err}` : ''}`,
+      'data-tone': Err ? 'bad' : tone, title: `${title ?? tone}: ${duration(End - Start)}${Err ? `\n${Err}` : ''}`,
       '--from': share(from - whole.Start, length), '--share': share(to - from, length),
     });
   };
   return el(spec, null, label, el('div.track', null, bars.map(bar)), el('span.number.work', null, duration(time)),
     waited > 0 && el('span.number.muted.waited', null, duration(waited)));
 }
+
+// scaleLane heads a list of lanes with marks along the track, and the names of the two times.
+const scaleLane = (marks, ...times) => el('div.lane', null, el('span'), el('div.scale', null, marks.map(mark => el('span', null, mark))),
+  times.map(name => el('small.number.muted', null, name)));
 
 // assetLanes gathers the spans by asset. An unload has a lane apart from a load.
 function assetLanes(spans) {
@@ -24,12 +28,10 @@ function assetLanes(spans) {
     const key = (span.Phase === 'dispose' ? '-' : '+') + span.Path;
     if (!lanes.has(key)) lanes.set(key, {Name: span.Path, Start: span.Start, Stage: span.Stage, bars: [], work: 0});
     const asset = lanes.get(key), last = asset.bars.at(-1);
-    if (span.Phase === 'decode') {
-      asset.bars.push({tone: 'wait', Start: span.Asked, End: span.Start});
-      Object.assign(asset, {Start: span.Start, Stage: span.Stage});
-    } else if (span.Phase === 'finish' && last?.tone === 'decode') {
-      asset.bars.push({tone: 'wait', Start: last.End, End: Math.max(span.Start, last.End)});
+    if (!['probe', 'dispose'].includes(span.Phase)) {
+      asset.bars.push({tone: 'wait', Start: Math.min(Math.max(span.Asked, last?.End ?? 0), span.Start), End: span.Start});
     }
+    if (span.Phase === 'decode') Object.assign(asset, {Start: span.Start, Stage: span.Stage});
     asset.bars.push({...span, tone: span.Phase});
     asset.work += span.End - span.Start;
     asset.background = span.Background;
@@ -54,13 +56,15 @@ function waterfall(app, transition) {
     ...inner.filter(item => item.Stage === stage.Name).map(item => item.node),
   ]);
 
+  const beside = app.state.Background.filter(load => overlaps(load, transition)).slice(0, MAX_ROWS);
   const length = transition.End - transition.Start;
   return [
     el('div.legend', null, WATERFALL_TONES.map(tone => el('span.dot', {'data-tone': tone}, tone))),
     transition.Err ? el('p.error.mono', null, transition.Err) : null,
-    el('div.lane', null, el('span'), el('div.scale', null, [0, length / 2, length].map(at => el('span', null, duration(at)))),
-      el('small.number.muted', null, 'work'), el('small.number.muted', null, 'waiting')),
+    scaleLane([0, length / 2, length].map(duration), 'work', 'waiting'),
     ...lanes,
+    beside.length > 0 && el('div.lane.stage', null, el('span.clip', null, 'In the background')),
+    beside.map(load => backgroundLane(load, transition)),
     !app.has('transition', transition.Number) && notFetched('Its list of assets'),
     assets.length > shown.length && el('p.more', null, `The ${shown.length} dearest of ${count(assets.length)} assets.`),
   ];

@@ -1,0 +1,67 @@
+//go:build e2e
+
+package tracker_test
+
+import (
+	"context"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/tracker"
+)
+
+func TestBrowserShowsWhyADoorDoesNotOpen(t *testing.T) {
+	inBothForms(t, tourGame(t), func(p *panel) {
+		p.shows("#flow .scene b", "town", "cave", hostile, "ruin", "glade")
+		p.shows("#flow .scene.live b", "town")
+		p.shows("#flow [data-tone=bad]", "has-key", hostile)
+		assert.Len(t, p.texts("#flow path.live"), 2)
+		p.shows("#fires b", hostile, "north", "south")
+		p.shows("#fires .entry:nth-child(2) :is(.badge, .why, .end)", "refused", "3 times, last at 0:00", "Guard has-key said no.")
+		assert.Empty(t, p.texts("img"))
+		p.click("#fires .head > .link")
+		p.shows("#transitions .picked .dot", "Change town → ruin")
+	})
+}
+
+func TestBrowserSplitsTheResidentBytes(t *testing.T) {
+	inBothForms(t, splitGame(t), func(p *panel) {
+		p.shows("#memory :is(b, small)", "35 B", "live 18 B", "pre-cached 9 B", "retained 8 B")
+		p.click("#memory .bar")
+		p.shows("#memory :is(b, small)", "18 B", "live 18 B", "pre-cached 0 B", "retained 0 B")
+	})
+}
+
+func TestBrowserShowsWorkApartFromWaiting(t *testing.T) {
+	g, tr := tracked(t, tracker.Options{})
+	// Assets are timed on the real clock. The quick file is decoded after the slow one.
+	slow := 300 * ms
+	g.Assets().Register(asset.Loader{Decode: func(_ context.Context, f asset.File) (any, error) {
+		for start := time.Now(); time.Since(start) < slow; {
+			runtime.Gosched()
+		}
+		slow = 0
+		return f.Data, nil
+	}}, ".txt")
+	g.visit("town")
+	// longer says which of the times in the cells is over 200 ms.
+	longer := func(p *panel, cells string) []bool {
+		return pluck(p.texts(cells), func(text string) bool {
+			d, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+			assert.NoError(t, err)
+			return d > 200*ms
+		})
+	}
+	inBothForms(t, tr, func(p *panel) {
+		p.click("#resident th:nth-child(3) button")
+		p.shows("#resident [aria-sort], #resident .path", "Work", "town.txt", "shared.txt")
+		assert.Equal(t, []bool{true, false, false, true}, longer(p, "#resident td:is(:nth-child(3), :nth-child(4))"))
+		assert.Equal(t, []bool{true, false, false, true}, longer(p, "#waterfall .lane:has(.path) .number"))
+		assert.Len(t, p.texts("#waterfall i[data-tone=read]"), 2)
+	})
+}

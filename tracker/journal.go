@@ -1,0 +1,158 @@
+package tracker
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/segue/segue/internal/managerlink"
+	"github.com/segue/segue/transition"
+)
+
+const (
+	// maxNames is how many guards, paths or scenes one record lists.
+	maxNames = 32
+	// repeatWindow is how many of the newest fires a refusal may be a repeat of.
+	repeatWindow = 8
+)
+
+// journal records fires, background loads and refreshes.
+type journal struct {
+	now func() time.Duration // since Attach
+
+	mu         sync.Mutex
+	fires      ring[Fire]
+	background ring[BackgroundLoad]
+	unfinished map[uint64]int64 // for each background request, its number in the ring
+	refreshes  ring[Refresh]
+}
+
+func newJournal(l Limits, now func() time.Duration) *journal {
+	return &journal{
+		now: now, fires: newRing[Fire](l.Fires), refreshes: newRing[Refresh](l.Refreshes),
+		background: newRing[BackgroundLoad](l.Background), unfinished: map[uint64]int64{},
+	}
+}
+
+func (j *journal) fired(e managerlink.Fired) {
+	at := j.now()
+	f := Fire{
+		Event: clip(e.Event, maxName), Scene: clip(e.From, maxName), Target: clip(e.Target, maxName),
+		Outcome: "taken", Count: 1, First: at, Last: at,
+	}
+	switch {
+	case errors.Is(e.Err, transition.ErrRefused):
+		if f.Outcome = "refused"; len(e.Refused) == 0 || errors.Is(e.Err, transition.ErrNoHistory) {
+			f.Reason = errorText(e.Err)
+		}
+	case e.Err != nil:
+		f.Outcome, f.Reason = "failed", errorText(e.Err)
+	}
+	f.Guards = clipAll(e.Refused)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if earlier := j.repeated(&f); earlier != nil {
+		earlier.Count++
+		earlier.Last = at
+		return
+	}
+	*j.fires.push() = f
+}
+
+// repeated returns the fire that f repeats, if no trigger has been taken since.
+func (j *journal) repeated(f *Fire) *Fire {
+	for n := j.fires.total - 1; n >= max(j.fires.oldest(), j.fires.total-repeatWindow); n-- {
+		old := j.fires.item(n)
+		if old.Outcome == "taken" || old.Transition != 0 {
+			break
+		}
+		if old.Event == f.Event && old.Scene == f.Scene && old.Outcome == f.Outcome && old.Reason == f.Reason &&
+			slices.Equal(old.Guards, f.Guards) {
+			return old
+		}
+	}
+	return nil
+}
+
+// transitionStarted ties a transition to the fire of an event that began it.
+func (j *journal) transitionStarted(event string, number int) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if f := j.fires.newest(); f != nil && f.Outcome != "refused" && f.Transition == 0 && f.Event == clip(event, maxName) {
+		f.Transition = number
+	}
+}
+
+func (j *journal) transitionFailed(number int, reason string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for n := j.fires.oldest(); n < j.fires.total; n++ {
+		if f := j.fires.item(n); f.Transition == number {
+			f.Outcome, f.Reason = "failed", reason
+		}
+	}
+}
+
+func (j *journal) backgroundMoved(e managerlink.Background) {
+	at, reason := j.now(), errorText(e.Err)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if e.Phase == managerlink.Asked {
+		j.unfinished[e.ID] = j.background.total
+		*j.background.push() = BackgroundLoad{Scene: clip(e.Scene, maxName)}
+	}
+	if n, known := j.unfinished[e.ID]; known && n >= j.background.oldest() {
+		j.background.item(n).reach(e.Phase, at, e.Err, reason)
+	}
+	if e.Phase == managerlink.Ended {
+		delete(j.unfinished, e.ID)
+	}
+}
+
+func (j *journal) refreshMoved(e managerlink.Refresh) {
+	at, reason := j.now(), errorText(e.Err)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if e.Phase == managerlink.Asked {
+		*j.refreshes.push() = Refresh{Paths: clipAll(e.Paths)}
+	}
+	if r := j.refreshes.newest(); r != nil && (r.running() || e.Phase == managerlink.Asked) {
+		r.Scenes = clipAll(e.Scenes)
+		r.reach(e.Phase, at, e.Err, reason)
+	}
+}
+
+func (j *journal) refreshing() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	r := j.refreshes.newest()
+	return r != nil && r.running()
+}
+
+// copyTo fills in the journal's part of a snapshot.
+func (j *journal) copyTo(s *Snapshot) {
+	j.mu.Lock()
+	s.Fires, s.Background, s.Refreshes = j.fires.all(), j.background.all(), j.refreshes.all()
+	s.Dropped.Fires, s.Dropped.Background = int(j.fires.oldest()), int(j.background.oldest())
+	s.Dropped.Refreshes = int(j.refreshes.oldest())
+	j.mu.Unlock()
+	for i := range s.Fires {
+		s.Fires[i].Guards = slices.Clone(s.Fires[i].Guards)
+	}
+	for i := range s.Background {
+		s.Background[i].runTo(s.Now)
+	}
+	for i := range s.Refreshes {
+		r := &s.Refreshes[i]
+		r.Paths, r.Scenes = slices.Clone(r.Paths), slices.Clone(r.Scenes)
+		r.runTo(s.Now)
+	}
+}
+
+func clipAll(names []string) (clipped []string) {
+	for _, name := range names[:min(len(names), maxNames)] {
+		clipped = append(clipped, clip(name, maxName))
+	}
+	return clipped
+}

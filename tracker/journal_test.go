@@ -1,0 +1,117 @@
+package tracker_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/tracker"
+	"github.com/segue/segue/transition"
+)
+
+// doorGame stands in a town with a door that needs a key, and one to a ruin that cannot load.
+func doorGame(t *testing.T, opts tracker.Options) (g *game, tr *tracker.Tracker, key *bool) {
+	g, key = newGame(t, func(cfg *transition.Config) {
+		cfg.Scenes[0].On = []data.Trigger{{Event: "north", If: "has-key", To: "cave"}, {Event: "south", To: "ruin"}}
+		cfg.Scenes = append(cfg.Scenes, data.Scene{Name: "ruin", Assets: []string{"missing.txt"}}, data.Scene{Name: "glade", Assets: []string{"extra.txt"}})
+		cfg.On = []data.Trigger{{Event: hostile, If: hostile, To: hostile}}
+		cfg.Retain = 1 << 10
+	}), new(bool)
+	require.NoError(t, g.Handlers().Guard("has-key", func(*handlers.Visit, any) bool { return *key }))
+	require.NoError(t, g.Handlers().Guard(hostile, func(*handlers.Visit, any) bool { return false }))
+	tr = tracker.Attach(g.Manager, opts)
+	g.visit("town")
+	return g, tr, key
+}
+
+// settle plays until a request has its answer.
+func (g *game) settle(ticket *transition.Ticket, err error) {
+	g.t.Helper()
+	require.NoError(g.t, err)
+	for i := 0; !ticket.Finished(); i++ {
+		require.Less(g.t, i, 10_000, "the request is stuck")
+		g.frames(1)
+	}
+}
+
+// tourGame has done a little of everything that the flow, background and refresh parts show.
+func tourGame(t *testing.T) *tracker.Tracker {
+	g, tr, _ := doorGame(t, tracker.Options{})
+	g.settle(g.Fire("south"))
+	for range 3 {
+		g.settle(g.Fire("north"))
+		g.settle(g.Fire(hostile))
+	}
+	g.frames(1)
+	return tr
+}
+
+func describeFire(f tracker.Fire) string {
+	return fmt.Sprint(f.Event, " in ", f.Scene, ": ", f.Outcome, " ", f.Guards, " ×", f.Count, " ", f.Target, " ", f.Transition)
+}
+
+func TestFiresSayWhyADoorDidNotOpen(t *testing.T) {
+	g, tr, key := doorGame(t, tracker.Options{})
+	for range 30 {
+		g.settle(g.Fire("north"))
+	}
+	g.settle(g.Fire("south"))
+	g.settle(g.Fire("north"))
+	*key = true
+	g.settle(g.Fire("north"))
+
+	s := tr.Snapshot()
+	assert.Equal(t, []string{
+		"north in town: refused [has-key] ×30  0", "south in town: failed [] ×1 ruin 2",
+		"north in town: refused [has-key] ×1  0", "north in town: taken [] ×1 cave 3",
+	}, pluck(s.Fires, describeFire))
+	assert.Contains(t, s.Fires[1].Reason, "missing.txt")
+	assert.Equal(t, "north", s.Transitions[2].Event)
+	assert.Equal(t, []string{"cave"}, s.Chart.Live)
+}
+
+func TestALargeChartKeepsTheScenesNearestToTheLiveOne(t *testing.T) {
+	g := newGame(t, func(cfg *transition.Config) {
+		cfg.Scenes = nil
+		for i := range 100 {
+			cfg.Scenes = append(cfg.Scenes, data.Scene{Name: fmt.Sprint(i), On: []data.Trigger{{Event: "on", To: fmt.Sprint((i + 1) % 100)}}})
+		}
+	})
+	g.visit("98")
+	tr := tracker.Attach(g.Manager, tracker.Options{Limits: tracker.Limits{Scenes: 3}})
+	g.frames(1)
+	s := tr.Snapshot()
+	assert.Equal(t, []string{"0", "98", "99"}, pluck(s.Chart.Scenes, func(s tracker.ChartScene) string { return s.Name }))
+	assert.Equal(t, 97, s.Dropped.Scenes)
+}
+
+// splitGame has 18 live bytes, 9 that are pre-cached and 8 retained.
+func splitGame(t *testing.T) *tracker.Tracker {
+	g, tr, _ := doorGame(t, tracker.Options{})
+	g.play(time.Second)
+	g.visit("cave")
+	g.settle(g.Precache("glade"))
+	g.spend(3 * time.Second)
+	g.frames(1)
+	return tr
+}
+
+func TestResidentBytesAreSplitByWhoHoldsThem(t *testing.T) {
+	later := asset.Usage{Live: 18, Precached: 9, Retained: 8}
+	assert.Equal(t, []asset.Usage{{Live: 18}, later, later, later, later},
+		pluck(splitGame(t).Snapshot().Seconds, func(s tracker.Second) asset.Usage { return s.Resident }))
+}
+
+func TestTraceHasEventsBackgroundLoadsAndRefreshes(t *testing.T) {
+	got := pluck(readTrace(t, tourGame(t)), func(e event) string { return e.Ph + " " + e.Name })
+	assert.Subset(t, got, []string{
+		"X north refused", "X south failed", "X " + hostile + " refused",
+		"X read town.txt", "b wait for a reader", "C resident bytes",
+	})
+}
