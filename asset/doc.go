@@ -2,9 +2,10 @@
 // A transition.Manager owns one, and it also works alone.
 //
 // A [Scope] owns assets. [Scope.Load] starts loading and returns a [Batch] to
-// poll or await, [Get] returns a value, and [Scope.Release] lets go. Workers
-// read and decode; what must happen on the game loop happens in
+// poll or await, [Get] returns a value, and [Scope.Release] lets go. Other
+// goroutines read and decode; what must happen on the game loop happens in
 // [Cache.Update], within a budget. A [Loader] teaches the cache a file type.
+// [Cache.Resident], [Cache.Usage] and [Cache.Observe] show what it holds and does.
 //
 // One load serves all who ask, and a failure is not cached. A value whose
 // owners have gone is disposed exactly once, before its dependencies. Values
@@ -18,8 +19,8 @@
 // on Linux; extensions choose their loader in any case.
 //
 // A pattern has the syntax of [path.Match], and "**" stands for any number of
-// directories. It matches files only, skips names that start with a dot, and is
-// an error if it matches nothing.
+// directories. It matches files only, follows linked directories, skips names
+// that start with a dot, and is an error if it matches nothing.
 //
 // # Errors
 //

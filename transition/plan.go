@@ -2,6 +2,7 @@ package transition
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/segue/segue/data"
@@ -12,13 +13,19 @@ import (
 // Plan is what a change would do to the assets. Each list is sorted, and has
 // maps, environment files and dependencies in it. It is a plain value.
 type Plan struct {
-	Keep   []string // resident, and staying so
+	Keep   []string // resident, and held afterwards too
 	Unload []string // resident, and would be disposed
 	Load   []string // not resident yet
 
 	// KeepBytes and UnloadBytes are sizes in memory, as the loaders give them.
 	// LoadBytes is file sizes, since nothing is decoded to find out more.
 	KeepBytes, UnloadBytes, LoadBytes int64
+
+	// Retain is what is resident and would stay with no scene to hold it: within
+	// Config.Retain, or because prefetch is about to want it. RetainBytes is its
+	// size in memory.
+	Retain      []string
+	RetainBytes int64
 }
 
 // Plan works out what [Manager.Change] would keep, unload and load if it started
@@ -52,27 +59,58 @@ func (m *Manager) plan(scene string, opts []Option) (plan Plan, err error) {
 		return plan, errors.Join(survey.Faults...)
 	}
 
-	released := map[*store.Scope]bool{}
-	leaving, _ := scenegraph.Diff(live, goal)
-	for _, i := range leaving {
-		released[m.scenes.stack[i].scope] = true
-	}
+	stay, gone := m.rehearse(goal, m.catalog.scene(scene), slices.Collect(maps.Keys(survey.Sizes)))
+	return newPlan(survey.Sizes, stay, gone), nil
+}
+
+// rehearse releases, in a dry copy of the cache, what a change to goal would, in
+// the same order. It returns the assets that would stay and those that would go.
+func (m *Manager) rehearse(goal scenegraph.Layout, base data.Scene, needed []string) (stay []store.Resident, gone []store.Event) {
 	m.precaches.sweep()
-	for _, h := range m.precaches.all() {
-		released[h.scope] = true
+	dry := m.assets.cache.DryCopy()
+	dry.Subscribe(func(e store.Event) { gone = append(gone, e) })
+	dry.NewScope("goal").Load(store.Request{Files: needed, Reach: store.Reclaim})
+
+	old := &m.precaches.prefetch
+	next := prefetch{holdLoader: old.holdLoader, limit: old.limit, reclaims: old.reclaims}
+	next.cache = dry.Cache
+	next.reclaim(&base)
+	for _, h := range slices.Concat(old.holds, old.reclaimed, m.precaches.holds.list()) {
+		if scope := dry.Scopes[h.scope]; scope != nil {
+			scope.Release()
+		}
 	}
-	for _, r := range m.assets.cache.Residents() {
-		_, needed := survey.Sizes[r.Path]
-		if needed || slices.ContainsFunc(r.Scopes, func(s *store.Scope) bool { return !released[s] }) {
+	leaving, _ := scenegraph.Diff(m.scenes.stack.layout(), goal)
+	for _, i := range slices.Backward(leaving) {
+		if scope := dry.Scopes[m.scenes.stack[i].scope]; scope != nil {
+			scope.Retain()
+		}
+	}
+	for dry.Settle(); dry.Totals().Speculative > next.limit && len(next.reclaimed) > 0; dry.Settle() {
+		next.dropReclaimed(len(next.reclaimed) - 1)
+	}
+	return dry.Residents(), gone
+}
+
+// newPlan sorts the assets into a plan. It uses up needed, which has file sizes.
+func newPlan(needed map[string]int64, stay []store.Resident, gone []store.Event) (plan Plan) {
+	for _, r := range stay {
+		if r.Use == store.Live {
 			plan.Keep, plan.KeepBytes = append(plan.Keep, r.Path), plan.KeepBytes+r.Bytes
 		} else {
-			plan.Unload, plan.UnloadBytes = append(plan.Unload, r.Path), plan.UnloadBytes+r.Bytes
+			plan.Retain, plan.RetainBytes = append(plan.Retain, r.Path), plan.RetainBytes+r.Bytes
 		}
-		delete(survey.Sizes, r.Path)
+		if !r.Stale {
+			delete(needed, r.Path)
+		}
 	}
-	for path, size := range survey.Sizes {
+	for _, e := range gone {
+		plan.Unload, plan.UnloadBytes = append(plan.Unload, e.Path), plan.UnloadBytes+e.Bytes
+	}
+	for path, size := range needed {
 		plan.Load, plan.LoadBytes = append(plan.Load, path), plan.LoadBytes+size
 	}
+	slices.Sort(plan.Unload)
 	slices.Sort(plan.Load)
-	return plan, nil
+	return plan
 }

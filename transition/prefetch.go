@@ -31,28 +31,27 @@ func (p *prefetch) dropAll() {
 	p.base, p.todo, p.holds, p.started = "", nil, nil, 0
 }
 
-// handOver lets go of the prefetches, now that a Change has pinned its target. What
-// the target's own are about to want is kept, if it is leaving or was prefetched.
+// handOver lets go of the prefetches, now that a Change has pinned its target.
 func (p *prefetch) handOver(d diff) {
-	old := slices.Concat(p.holds, p.reclaimed)
-	p.reclaimed = nil
-	if base := d.goal.base(); p.limit > 0 && p.reclaims && base != nil {
-		resident := map[string]bool{}
-		for _, v := range d.leaving {
-			resident[v.Scene.Name] = true
-		}
-		for _, h := range old {
-			resident[h.scene] = true
-		}
-		for _, scene := range p.catalog.next(&base.Scene) {
-			if h := (&hold{scene: scene}); resident[scene] {
-				_ = p.start(h, p.cache.NewSpeculativeScope("prefetch "+scene), store.Reclaim) // a fault shows in its turn
-				p.reclaimed = append(p.reclaimed, h)
-			}
-		}
+	p.holds, p.reclaimed = slices.Concat(p.holds, p.reclaimed), nil
+	if base := d.goal.base(); base != nil {
+		p.reclaim(&base.Scene)
 	}
-	p.holds = old
 	p.dropAll()
+}
+
+// reclaim pins what is resident of the first scenes that a new base will
+// prefetch, so that it is not unloaded or evicted just before it is wanted.
+func (p *prefetch) reclaim(base *data.Scene) {
+	if p.limit <= 0 || !p.reclaims {
+		return
+	}
+	next := p.catalog.next(base)
+	for _, scene := range next[:min(len(next), maxLoading)] {
+		h := &hold{scene: scene}
+		_ = p.start(h, p.cache.NewSpeculativeScope("prefetch "+scene), store.Reclaim) // a fault shows in its turn
+		p.reclaimed = append(p.reclaimed, h)
+	}
 }
 
 // dropReclaimed lets go of all but the first n of the reclaimed scenes.

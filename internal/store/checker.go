@@ -59,6 +59,12 @@ func (c *Checker) Survey(r Request) Survey {
 // the pattern with the directories before that one as they are stored.
 func (c *Checker) StoredAs(name string) string { return c.files.listings.otherCase(name) }
 
+// HasLoader reports whether a file that a survey has found is more than bytes.
+func (c *Checker) HasLoader(path string) bool {
+	f := c.probed[path]
+	return f != nil && f.loader != c.g.loaders.bytes
+}
+
 // surveyor makes one survey.
 type surveyor struct {
 	*Checker

@@ -21,6 +21,8 @@ func TestACheckerKeepsGoingAndTriesEachFileOnce(t *testing.T) {
 	assert.Len(t, second.Sizes, 4)
 	assert.Equal(t, "[open gone.x: file does not exist (needed by b.x) resolve ring.x: dependency cycle: ring.x -> ring.x]", fmt.Sprint(second.Faults))
 
+	assert.Equal(t, []bool{true, false, false}, []bool{c.HasLoader("a.x"), c.HasLoader("plain.txt"), c.HasLoader("gone.x")})
+
 	reports := map[string]error{}
 	c.Load(2, func(path string, _ any, err error) { reports[path] = err })
 	assert.Equal(t, map[string]error{"bad.x": errBroken, "b.x": errBroken, "ok.x": nil, "c.x": nil}, reports)

@@ -163,6 +163,3 @@ func (b *Batch) AbortStuck(cause error) (path string, stuck bool) {
 	}
 	return "", false
 }
-
-// Abort is [Batch.AbortStuck] without its result.
-func (b *Batch) Abort(cause error) { b.AbortStuck(cause) }

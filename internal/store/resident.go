@@ -12,6 +12,7 @@ type Resident struct {
 	Path     string
 	Bytes    int64
 	Use      Use
+	Stale    bool     // new batches get another version
 	Scopes   []*Scope // those that hold it and have not been released
 	Parents  []string
 	LoadTime time.Duration
@@ -28,7 +29,7 @@ func residents(g *graph, open []*Scope) []Resident {
 		Resident
 	}
 	rows := copyInPages(g.mu, &g.all, func(e *entry) (row, bool) {
-		return row{e, e.deps, e.state == ready, Resident{Path: e.path, Bytes: e.bytes, Use: e.use(), LoadTime: e.loadTime, Work: e.work}}, true
+		return row{e, e.deps, e.state == ready, Resident{Path: e.path, Bytes: e.bytes, Use: e.use(), Stale: e.stale, LoadTime: e.loadTime, Work: e.work}}, true
 	})
 	byEntry := make(map[*entry]*row, len(rows))
 	for i := range rows {

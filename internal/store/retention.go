@@ -37,10 +37,15 @@ func (r *retention) offer(e *entry) {
 	for _, dep := range e.deps {
 		dep.to.retainable = true
 	}
+	r.keep(e)
+	r.trim()
+}
+
+// keep adds e as the newest.
+func (r *retention) keep(e *entry) {
 	r.totals.count(e, -1)
 	e.retained, e.spare = r.entries.PushBack(e), false
 	r.totals.count(e, +1)
-	r.trim()
 }
 
 func (r *retention) canKeep(e *entry) bool {
