@@ -3,6 +3,8 @@ package transitiontest
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/segue/segue/data"
@@ -18,6 +20,7 @@ type Action struct {
 	settles  bool          // and then more, until the manager is idle
 	inert    bool          // it asks nothing of the game: a want or a fault
 	request  bool
+	fires    bool
 	succeeds bool
 	triggers []deferred
 }
@@ -52,22 +55,43 @@ func (a Action) Succeeds() Action {
 
 type requester func(m *transition.Manager, scene string, opts ...transition.Option) (*transition.Ticket, error)
 
-func request(verb string, call requester, scene string, opts []transition.Option) Action {
+func request(verb string, ask requester, scene string, opts []transition.Option) Action {
 	opts = slices.Clone(opts)
-	args := fmt.Sprintf("%q", scene)
-	if verb == "Reload" {
-		args = ""
+	source, target := call(verb, opts, scene), scene
+	switch verb {
+	case "Reload":
+		source = call(verb, opts)
+	case "Remove":
+		target = ""
 	}
-	if len(opts) > 0 {
-		args += " /* and its options */"
-	}
-	return Action{source: verb + "(" + args + ")", settles: true, request: true, run: func(p *player) {
-		all := opts
-		if payload, ok := p.game.Payloads[scene]; ok && verb != "Remove" {
-			all = append([]transition.Option{transition.WithPayload(payload)}, opts...)
-		}
-		p.asked(call(p.m, scene, all...))
+	return Action{source: source, settles: true, request: true, run: func(p *player) {
+		p.asked(ask(p.m, scene, p.withPayload(target, opts)...))
 	}}
+}
+
+// call writes a call with options as Go.
+func call(verb string, opts []transition.Option, args ...string) string {
+	source := verb + "(" + quoted(args)
+	if len(opts) > 0 {
+		source += " /* and its options */"
+	}
+	return source + ")"
+}
+
+func quoted(words []string) string {
+	parts := make([]string, len(words))
+	for i, word := range words {
+		parts[i] = strconv.Quote(word)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// withPayload puts a scene's entry in Game.Payloads before opts, which may override it.
+func (p *player) withPayload(scene string, opts []transition.Option) []transition.Option {
+	if payload, ok := p.game.Payloads[scene]; ok {
+		return append([]transition.Option{transition.WithPayload(payload)}, opts...)
+	}
+	return opts
 }
 
 // asked takes the result of a request's call.

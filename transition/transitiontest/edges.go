@@ -8,43 +8,54 @@ import (
 	"github.com/segue/segue/internal/seam"
 )
 
-// edges makes a case for each way from one scene to a next.
+// edges makes a case for each way from one scene to another: each entry of a
+// Next, and each trigger. That way is the last action of the case.
 func edges(t testing.TB, g Game) (cases []Case) {
 	t.Helper()
+	var scenes []data.Scene
+	var on []data.Trigger
 	p := newPlayer(t, g)
-	p.play("", func() {
-		scenes := seam.Of(p.m).Scenes()
-		additive := map[string]bool{}
-		for _, s := range scenes {
-			additive[s.Name] = s.Modal || s.Persistent
+	p.play("", func() { scenes, on = seam.Of(p.m).Scenes(), seam.Of(p.m).On() })
+	if len(p.problems) == 0 {
+		if cases = append(nextCases(scenes), tourCases(t, g, scenes, on)...); len(cases) == 0 {
+			p.problem("there is nothing to explore: no cases were given, and no scene has a Next or a trigger")
 		}
-		goTo := func(scene string) Action {
-			if additive[scene] {
-				return Add(scene)
-			}
-			return Change(scene)
-		}
-		for _, s := range scenes {
-			for _, next := range s.Next {
-				c := Case{Name: s.Name + " to " + next, From: s.Name, Do: Do{goTo(next)}}
-				if additive[s.Name] {
-					c.From, c.Do = host(scenes, s.Name, additive), Do{Add(s.Name), goTo(next)}
-				}
-				cases = append(cases, c)
-			}
-		}
-		if len(cases) == 0 {
-			p.problem("there is nothing to explore: no cases were given, and no scene has a Next")
-		}
-	})
+	}
 	p.report(Case{}, nil)
 	return cases
 }
 
-// host returns a base scene that brings an additive one or leads to it, or "".
-func host(scenes []data.Scene, guest string, additive map[string]bool) string {
+func nextCases(scenes []data.Scene) (cases []Case) {
+	byName := map[string]data.Scene{}
 	for _, s := range scenes {
-		if !additive[s.Name] && (slices.Contains(s.Next, guest) || slices.Contains(s.With, guest)) {
+		byName[s.Name] = s
+	}
+	for _, s := range scenes {
+		for _, next := range s.Next {
+			c := Case{Name: s.Name + " to " + next, From: s.Name, Do: Do{goTo(byName[next])}}
+			if isAdditive(s) {
+				c.From, c.Do = host(scenes, s.Name), append(Do{Add(s.Name)}, c.Do...)
+			}
+			cases = append(cases, c)
+		}
+	}
+	return cases
+}
+
+func isAdditive(s data.Scene) bool { return s.Modal || s.Persistent }
+
+func goTo(s data.Scene) Action {
+	if isAdditive(s) {
+		return Add(s.Name)
+	}
+	return Change(s.Name)
+}
+
+// host returns a base scene that brings an additive one or leads to it, or "".
+func host(scenes []data.Scene, guest string) string {
+	for _, s := range scenes {
+		adds := slices.ContainsFunc(s.On, func(t data.Trigger) bool { return t.Add == guest })
+		if !isAdditive(s) && (adds || slices.Contains(s.Next, guest) || slices.Contains(s.With, guest)) {
 			return s.Name
 		}
 	}

@@ -17,7 +17,7 @@ const maxReports = 3
 // single fault that could strike one of its actions:
 //
 //   - every asset missing, failing, panicking or hanging, prefetched ones too,
-//   - every hook and step failing, panicking or hanging,
+//   - every hook and step failing, panicking or hanging, and every guard panicking,
 //   - a cancel, a replacing request and Close at every stage of every request.
 //
 // A replay stops when the manager is next idle. It checks the rules of every row
@@ -26,17 +26,25 @@ const maxReports = 3
 // the same request again if it failed, or else a Reload. A failure prints a row to
 // paste into a table. A case in which no fault can strike fails.
 //
-// With no cases, it makes one for each entry of each scene's Next. A modal or
+// With no cases, it plays the game's chart from its first scene and makes one for
+// each trigger, with each guard forced both ways. It fails if a trigger can never
+// be taken, or if the only way out of a scene is Back and there is no history.
+// It also makes a case for each entry of each scene's Next, where a modal or
 // persistent scene is reached by Add, and any other by Change.
 func Explore(t *testing.T, g Game, cases []Case) {
 	t.Helper()
-	if len(cases) == 0 {
+	made := len(cases) == 0
+	if made {
 		cases = edges(t, g)
 	}
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Helper()
-			t.Logf("explored %d faults", explore(t, g, c))
+			if made { // the actions before the last are struck in cases of their own
+				t.Logf("explored %d faults", exploreFrom(t, g, c, max(0, len(c.Do)-1)))
+			} else {
+				t.Logf("explored %d faults", explore(t, g, c))
+			}
 		})
 	}
 }
@@ -108,10 +116,12 @@ func variations(g Game, a Action, i int, s *survey) (all []variation) {
 			add(Missing(at.name), a)
 			return
 		}
-		add(Fail(at.name), a)
+		if at.kind != guardSite {
+			add(Fail(at.name), a)
+		}
 		add(Panic(at.name), a)
 		switch {
-		case at.kind == methodSite:
+		case at.kind == methodSite || at.kind == guardSite:
 		case at.kind != stepSite && g.Config.Timeout >= 0:
 			add(Hang(at.name), a)
 		case stage != data.Idle: // no timeout will end it, so the player gives up

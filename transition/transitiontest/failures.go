@@ -160,7 +160,7 @@ func (x expected) explains(f failure) bool {
 	return is(ErrInjected, transition.ErrCanceled, transition.ErrClosed, transition.ErrNoScene) ||
 		strings.Contains(f.err.Error(), ErrInjected.Error()) || // Missing, or passed on with %v
 		x.timeouts && is(transition.ErrTimeout) ||
-		!f.fromUpdate && is(transition.ErrBusy, transition.ErrNotNext)
+		!f.fromUpdate && is(transition.ErrBusy, transition.ErrNotNext, transition.ErrRefused, transition.ErrNoHistory)
 }
 
 // except returns the failures that are not excused, each once, or nil.

@@ -59,7 +59,7 @@ func Missing(pattern string) Action {
 	return inject(fmt.Sprintf("Missing(%q)", pattern), pattern, isMissing, 0)
 }
 
-// Panic makes a target panic with [ErrInjected]. See [Fail].
+// Panic makes a target, or the guard of that name, panic with [ErrInjected]. See [Fail].
 func Panic(target string) Action {
 	return inject(fmt.Sprintf("Panic(%q)", target), target, panicsNow, 0)
 }
@@ -76,11 +76,7 @@ func Slow(target string, d time.Duration) Action {
 // Heal ends the faults with these targets or, with none given, all faults.
 func Heal(targets ...string) Action {
 	targets = slices.Clone(targets)
-	quoted := make([]string, len(targets))
-	for i, target := range targets {
-		quoted[i] = fmt.Sprintf("%q", target)
-	}
-	return Action{source: "Heal(" + strings.Join(quoted, ", ") + ")", inert: true, run: func(p *player) {
+	return Action{source: call("Heal", nil, targets...), inert: true, run: func(p *player) {
 		for _, target := range targets {
 			if !slices.ContainsFunc(p.faults, func(f *fault) bool { return f.target == target }) {
 				p.problem("Heal(%q): no fault has that target", target)

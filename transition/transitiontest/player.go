@@ -39,6 +39,8 @@ type player struct {
 	closed   bool
 
 	faults   []*fault
+	guards   map[string]*forcing
+	saved    []byte
 	agenda   agenda
 	surveyor surveyor
 	failures failureLog
@@ -50,7 +52,8 @@ type player struct {
 }
 
 func newPlayer(t testing.TB, g Game) *player {
-	p := &player{verdict: verdict{t: t}, game: g, surveyor: newSurveyor(), patience: max(g.Config.Timeout, time.Minute) + 10*time.Second}
+	p := &player{verdict: verdict{t: t}, game: g, guards: map[string]*forcing{}, surveyor: newSurveyor()}
+	p.patience = max(g.Config.Timeout, time.Minute) + 10*time.Second
 	p.rules.broken = p.problem
 	return p
 }
@@ -93,7 +96,7 @@ func (p *player) play(from string, script func()) {
 func (p *player) wire() {
 	link, bus, cache := seam.Of(p.m), p.m.Events(), *seam.Of(p.m.Assets())
 	p.status = p.m.Status
-	link.Intercept = p.intercept
+	link.Intercept, link.Guard = p.intercept, p.guard
 	link.Failed = func(stage data.Stage) { p.record("!" + stage.String()) }
 	link.Sleep = func() { p.pass() }
 	link.Emptied = func() {
@@ -133,6 +136,9 @@ func (p *player) perform(a Action) {
 	s := &survey{live: p.live(), base: p.m.Current(), began: p.now(), overlaps: p.status().Busy}
 	p.surveyor.begin(s)
 	known := p.failures.count()
+	for i := 0; i < 2 && a.fires && a.settles && !p.status().Busy; i++ {
+		p.tick()
+	}
 	p.begin(a)
 	for end := p.now() + a.wait; p.now() < end && !p.closed; {
 		p.tick()

@@ -88,7 +88,7 @@ func (r replayer) replay(v variation) bool {
 			_, row.Err = sentinel(err)
 		}
 		if !p.closed {
-			perform(r.sequel(p, v.index)...)
+			perform(r.sequel(p, v)...)
 		}
 		var wants Do // these make the printed row fail, if nothing else does
 		failsAnyway := len(p.problems) > 0
@@ -120,14 +120,15 @@ func (r replayer) stranded(p *player, v variation) bool {
 	})
 }
 
-// sequel returns the actions that show the game to work again, after a fault in action i.
-func (r replayer) sequel(p *player, i int) (do Do) {
+// sequel returns the actions that show the game to work again, after a variation.
+func (r replayer) sequel(p *player, v variation) (do Do) {
 	if len(p.faults) > 0 {
 		do = append(do, Heal())
 	}
-	a, clean := r.c.Do[i], r.surveys[i]
+	a, clean := r.c.Do[v.index], r.surveys[v.index]
+	repeats := a.request && a.settles && len(a.triggers) == 0 && (!a.fires || v.fault != nil) // a replacing request may reset what a guard reads
 	switch base := cmp.Or(clean.base, clean.reached); {
-	case a.request && a.settles && !clean.failed && !clean.overlaps && p.live() == clean.live && len(a.triggers) == 0:
+	case repeats && !clean.failed && !clean.overlaps && p.live() == clean.live:
 		return append(do, a.Succeeds())
 	case p.m.Current() != "":
 		return append(do, Reload().Succeeds())

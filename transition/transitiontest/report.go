@@ -113,6 +113,10 @@ func sentinel(err error) (string, error) {
 		{"transition.ErrNotNext", transition.ErrNotNext},
 		{"transition.ErrWouldDeadlock", transition.ErrWouldDeadlock},
 		{"transition.ErrNoScene", transition.ErrNoScene},
+		{"transition.ErrUnknownEvent", transition.ErrUnknownEvent},
+		{"transition.ErrRefused", transition.ErrRefused},
+		{"transition.ErrNoHistory", transition.ErrNoHistory},
+		{"transition.ErrPayload", transition.ErrPayload},
 	} {
 		if errors.Is(err, known.err) {
 			return known.name, known.err

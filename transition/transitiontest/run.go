@@ -3,6 +3,8 @@ package transitiontest
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -98,6 +100,9 @@ func (p *player) compare(c Case) {
 		if !f.fired {
 			p.problem("%s never fired: nothing of that name was loaded or called after it%s", f.source, p.surveyor.nearest(f.target))
 		}
+	}
+	for _, guard := range slices.Sorted(maps.Keys(p.guards)) {
+		p.checkAsked(guard)
 	}
 }
 

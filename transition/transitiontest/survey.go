@@ -18,6 +18,7 @@ const (
 	hookSite
 	methodSite // a hook that cannot wait
 	stepSite
+	guardSite
 )
 
 // site is a place where a fault can strike.

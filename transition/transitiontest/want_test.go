@@ -68,8 +68,8 @@ func failing(*coro.Co) error { return errBroken }
 
 // Each row has a failure that its Err allows, so that only the want can fail it.
 func TestEveryWantCanFailInEveryPosition(t *testing.T) {
-	on := func(f func(testing.TB, *place)) Action { return On("town", f) }
-	nothing := on(func(testing.TB, *place) {})
+	inTown := func(f func(testing.TB, *place)) Action { return On("town", f) }
+	nothing := inTown(func(testing.TB, *place) {})
 	for name, tc := range map[string]struct {
 		bad, good Do
 		want      string
@@ -77,16 +77,16 @@ func TestEveryWantCanFailInEveryPosition(t *testing.T) {
 		"WantLive":            {Do{WantLive("inn")}, Do{WantLive("town")}, "want the live scenes"},
 		"WantLoads":           {Do{WantLoads("art/*", 1)}, Do{WantLoads("art/*", 0)}, "got 0"},
 		"WantLoads, misspelt": {Do{WantLoads("bed.bin", 0)}, Do{WantLoads(`art\bed.bin`, 0)}, "cannot fail"},
-		"On, assert":          {Do{on(func(t testing.TB, _ *place) { assert.Fail(t, "my check") })}, Do{nothing}, "my check"},
-		"On, require":         {Do{on(func(t testing.TB, _ *place) { require.Fail(t, "my check") })}, Do{nothing}, "my check"},
-		"On, panic":           {Do{on(func(testing.TB, *place) { panic("my check") })}, Do{nothing}, "my check"},
+		"On, assert":          {Do{inTown(func(t testing.TB, _ *place) { assert.Fail(t, "my check") })}, Do{nothing}, "my check"},
+		"On, require":         {Do{inTown(func(t testing.TB, _ *place) { require.Fail(t, "my check") })}, Do{nothing}, "my check"},
+		"On, panic":           {Do{inTown(func(testing.TB, *place) { panic("my check") })}, Do{nothing}, "my check"},
 		"On, not live":        {Do{On("inn", func(testing.TB, *place) {})}, Do{nothing}, "not live"},
 		"On, other type":      {Do{On("town", func(testing.TB, handlers.Base) {})}, Do{nothing}, "the handler is a"},
 		"Succeeds, the call":  {Do{Add("nowhere").Succeeds()}, Do{Add("inn").Succeeds()}, "unknown scene"},
 		"Succeeds, a ticket":  {Do{Add("cellar").Succeeds()}, Do{Add("cellar").Async(), Wait(0)}, ") failed: "},
 		"Succeeds, a task":    {Do{Add("attic").Succeeds()}, Do{Add("attic")}, ") failed: "},
 		"Succeeds, Precache":  {Do{Fail("inn.tmx"), Precache("inn").Succeeds()}, Do{Precache("inn").Succeeds()}, ") failed: "},
-		"Succeeds, On": {Do{on(func(_ testing.TB, p *place) { p.m.Tasks().Start("ai", failing) }).Succeeds()},
+		"Succeeds, On": {Do{inTown(func(_ testing.TB, p *place) { p.m.Tasks().Start("ai", failing) }).Succeeds()},
 			Do{nothing.Succeeds()}, ") failed: "},
 		"Succeeds, a want":   {Do{WantLive("town").Succeeds()}, Do{WantLive("town")}, "checks nothing"},
 		"Succeeds, a fault":  {Do{Fail("inn.tmx").Succeeds(), Add("inn")}, Do{Fail("inn.tmx"), Add("inn")}, "checks nothing"},

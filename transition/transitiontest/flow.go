@@ -1,0 +1,104 @@
+package transitiontest
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/segue/segue/internal/chart"
+	"github.com/segue/segue/transition"
+)
+
+// FireEvent calls Manager.Fire. If no trigger passes, that is a failure with
+// transition.ErrRefused, for [Case.Err]. Unless it is Async or inside an At, an
+// idle game first runs two frames, so that an event which has just failed, or led
+// to a scene that was left with Back, is no longer held off.
+func FireEvent(event string, opts ...transition.Option) Action {
+	opts = slices.Clone(opts)
+	return Action{source: call("FireEvent", opts, event), settles: true, request: true, fires: true, run: func(p *player) {
+		p.asked(p.m.Fire(event, p.withPayload(p.targetOf(event), opts)...))
+	}}
+}
+
+// targetOf returns the scene that an event is sure to lead to, or "".
+func (p *player) targetOf(event string) string {
+	for _, o := range offers(p.m) {
+		if o.Event != event {
+			continue
+		}
+		forced := p.guards[o.If]
+		if o.If == "" || forced != nil && forced.pass {
+			return chart.Target(o.Trigger)
+		}
+		if forced == nil {
+			break
+		}
+	}
+	return ""
+}
+
+// GoBack calls Manager.Back.
+func GoBack(opts ...transition.Option) Action {
+	opts = slices.Clone(opts)
+	return Action{source: call("GoBack", opts), settles: true, request: true, run: func(p *player) { p.asked(p.m.Back(opts...)) }}
+}
+
+// SaveScenes calls Manager.Save, and keeps the result for [RestoreScenes].
+func SaveScenes() Action {
+	return Action{source: "SaveScenes()", settles: true, run: func(p *player) {
+		saved, err := p.m.Save()
+		if p.failures.note(err); err == nil {
+			p.saved = saved
+		}
+	}}
+}
+
+// RestoreScenes calls Manager.Restore with the row's last [SaveScenes]. The row
+// fails if there is none.
+func RestoreScenes(opts ...transition.Option) Action {
+	opts = slices.Clone(opts)
+	return Action{source: call("RestoreScenes", opts), settles: true, request: true, run: func(p *player) {
+		if p.saved == nil {
+			p.miss("RestoreScenes() has nothing to restore: no SaveScenes() has succeeded before it")
+			return
+		}
+		p.asked(p.m.Restore(p.saved, opts...))
+	}}
+}
+
+// forcing is the answer that a row gives for a guard.
+type forcing struct {
+	source      string
+	pass, asked bool
+}
+
+// ForceGuard makes a guard pass or refuse without being called, until the row
+// ends or forces it again. The row fails if the guard is not asked in that time.
+func ForceGuard(name string, pass bool) Action {
+	source := fmt.Sprintf("ForceGuard(%q, %t)", name, pass)
+	return Action{source: source, inert: true, run: func(p *player) {
+		p.checkAsked(name)
+		p.guards[name] = &forcing{source: source, pass: pass}
+	}}
+}
+
+func (p *player) checkAsked(guard string) {
+	if f := p.guards[guard]; f != nil && !f.asked {
+		p.miss("%s had no effect: no guard of that name was asked after it%s", f.source, p.surveyor.nearest(guard))
+	}
+}
+
+// guard stands in for each guard.
+func (p *player) guard(name string, own func() bool) bool {
+	stage := p.status().Stage
+	p.surveyor.visit(site{name, guardSite}, stage)
+	for _, f := range p.faults {
+		if !f.healed && f.effect == panicsNow && f.target == name {
+			_, _ = f.strike(stage) // it panics
+		}
+	}
+	if f := p.guards[name]; f != nil {
+		f.asked = true
+		return f.pass
+	}
+	return own()
+}
