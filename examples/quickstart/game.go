@@ -10,7 +10,6 @@ import (
 
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/data"
-	"github.com/segue/segue/events"
 	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/transition"
 )
@@ -20,15 +19,19 @@ import (
 //go:embed assets
 var embedded embed.FS
 
-// config declares the game. main and the tests share it, and setup.
+// config declares the game: its scenes, and where their events lead. main and the
+// tests share it, and setup.
 func config() transition.Config {
 	assets, _ := fs.Sub(embedded, "assets") // fails only for a malformed name
 	return transition.Config{
 		FS:   assets,
 		Fade: data.Fade{In: 200 * time.Millisecond, Out: 200 * time.Millisecond},
 		Scenes: []data.Scene{
-			{Name: "title", Type: "menu", Assets: []string{"art/logo.png"}, Next: []string{"forest"}},
-			{Name: "forest", Type: "level", Map: "maps/forest.map", Next: []string{"mine", "cave"}},
+			{Name: "title", Type: "menu", Assets: []string{"art/logo.png"}, On: []data.Trigger{{Event: "start", To: "forest"}}},
+			{Name: "forest", Type: "level", Map: "maps/forest.map", On: []data.Trigger{
+				{Event: "ladder", To: "mine"},
+				{Event: "archway", To: "cave"},
+			}},
 			{Name: "mine", Type: "level", Map: "maps/mine.map"},
 			{Name: "cave", Type: "level", Map: "maps/cave.map"},
 		},
@@ -45,18 +48,10 @@ func setup(m *transition.Manager) error {
 		Decode: func(_ context.Context, f asset.File) (any, error) { return parseLayout(f) },
 	}, ".map")
 
-	blocked := map[string]bool{}
-	events.Subscribe(m.Events(), func(e events.Finished) {
-		// A failure that names a file will happen again, so the hero gives up on that door.
-		if failure := (*transition.Error)(nil); errors.As(e.Err, &failure) && failure.Asset != "" {
-			blocked[e.Data.To.Name] = true
-		}
-	})
-
 	return errors.Join(
-		m.Handlers().RegisterFactory("menu", func() handlers.Handler { return &Menu{scenes: m} }),
-		m.Handlers().RegisterFactory("level", func() handlers.Handler { return &Level{scenes: m, blocked: blocked} },
-			handlers.Preload("art/hero.png")),
+		m.Handlers().RegisterFactory("menu", func() handlers.Handler { return new(Menu) }),
+		m.Handlers().RegisterFactory("level", func() handlers.Handler { return new(Level) },
+			handlers.Takes[Hero](), handlers.Preload("art/hero.png")),
 		m.Validate(),
 	)
 }
@@ -64,7 +59,7 @@ func setup(m *transition.Manager) error {
 // layout is a map file: a path with doors along it.
 type layout struct {
 	Tiles []string
-	Doors map[int]string // the scene behind the door at each step
+	Doors map[int]string // the event that the door at each step fires
 }
 
 func parseLayout(f asset.File) (l layout, err error) {
@@ -75,8 +70,7 @@ func parseLayout(f asset.File) (l layout, err error) {
 // Menu is the title screen.
 type Menu struct {
 	handlers.Base
-	scenes *transition.Manager
-	start  bool // the player has pressed start
+	start bool // the player has pressed start
 }
 
 // OnUpdate starts the game when the player asks. A key that is pressed while the
@@ -86,34 +80,33 @@ func (m *Menu) OnUpdate(v *handlers.Visit, _ time.Duration) error {
 	if m.start = false; !start {
 		return nil
 	}
-	_, err := m.scenes.Change("forest", transition.WithPayload(Hero{Name: "Wren"}))
-	return err
+	return v.Fire("start", Hero{Name: "Wren"})
 }
 
 // Hero is what the player carries from level to level.
 type Hero struct {
 	Name  string
-	Steps int
+	Steps int // in all
+	X     int // along this level's path
 }
 
 // Level is any scene with a map.
 type Level struct {
 	handlers.Base
-	scenes  *transition.Manager
-	blocked map[string]bool
-
 	layout layout
 	hero   Hero
-	x      int
 	steps  int // that the player has asked for and the hero has yet to take
 }
 
 // OnEnter takes in the map and the hero. The map's tiles are already loaded.
-func (l *Level) OnEnter(c *handlers.Context) error {
+func (l *Level) OnEnter(c *handlers.Context) (err error) {
 	l.layout = c.Map.(layout)
-	l.hero, _ = c.Payload.(Hero)
-	return nil
+	l.hero, err = handlers.Payload[Hero](c.Visit)
+	return err
 }
+
+// OnBookmark is the payload that brings the hero back to this spot, should a change fail.
+func (l *Level) OnBookmark(*handlers.Visit) any { return l.hero }
 
 // OnUpdate walks, and goes through any door that the hero reaches.
 func (l *Level) OnUpdate(v *handlers.Visit, _ time.Duration) error {
@@ -123,10 +116,9 @@ func (l *Level) OnUpdate(v *handlers.Visit, _ time.Duration) error {
 	if l.steps == 0 {
 		return nil
 	}
-	l.steps, l.x, l.hero.Steps = l.steps-1, l.x+1, l.hero.Steps+1
-	if door, ok := l.layout.Doors[l.x]; ok && !l.blocked[door] {
-		_, err := l.scenes.Change(door, transition.WithPayload(l.hero))
-		return err
+	l.steps, l.hero.X, l.hero.Steps = l.steps-1, l.hero.X+1, l.hero.Steps+1
+	if event, ok := l.layout.Doors[l.hero.X]; ok {
+		return v.Fire(event, Hero{Name: l.hero.Name, Steps: l.hero.Steps})
 	}
 	return nil
 }

@@ -27,11 +27,12 @@ func TestPlaying(t *testing.T) {
 		{Name: "start does nothing under the cover", Do: Do{Change("title").At(data.FadeOut, pressStart())}, Trace: "+title"},
 		{Name: "nor does walking", Do: Do{Change("forest").At(data.FadeOut, walk("forest")), Wait(time.Second)}, Trace: "+forest"},
 		{Name: "the hero's picture is kept between levels", From: "forest",
-			Do: Do{Change("cave"), WantLoads("art/hero.png", 0), WantLoads("art/rock.png", 1)}, Live: "cave"},
+			Do: Do{FireEvent("archway"), WantLoads("art/hero.png", 0), WantLoads("art/rock.png", 1)}, Live: "cave"},
 		{Name: "the mine is broken, so the hero goes on to the cave", From: "title",
 			Do: Do{
 				pressStart(),
-				walk("forest"), Wait(time.Second), WantLive("forest"),
+				walk("forest"), Wait(time.Second),
+				On("forest", func(t testing.TB, l *Level) { assert.Equal(t, 3, l.hero.X, "back at the ladder") }),
 				walk("forest"), Wait(time.Second),
 				On("cave", func(t testing.TB, l *Level) { assert.Equal(t, Hero{Name: "Wren", Steps: 6}, l.hero) }),
 			},
@@ -42,13 +43,13 @@ func TestPlaying(t *testing.T) {
 func TestWhenThingsGoWrong(t *testing.T) {
 	Run(t, game(), []Case{
 		{Name: "a missing map leaves the forest untouched", From: "forest",
-			Do: Do{Missing("maps/cave.map"), Change("cave")}, Trace: "!FadeIn", Live: "forest", Err: fs.ErrNotExist},
+			Do: Do{Missing("maps/cave.map"), FireEvent("archway")}, Trace: "!FadeIn", Live: "forest", Err: fs.ErrNotExist},
 		{Name: "a failed save keeps the player where they are", From: "forest",
-			Do: Do{Fail("forest.OnExit"), Change("cave")}, Trace: "!Exit", Live: "forest", Err: ErrInjected},
+			Do: Do{Fail("forest.OnExit"), FireEvent("archway")}, Trace: "!Exit", Live: "forest", Err: ErrInjected},
 		{Name: "a cancel in mid-load goes back", From: "forest",
-			Do: Do{Change("cave").At(data.Preload, Cancel())}, Trace: "-forest !Preload +forest", Err: transition.ErrCanceled},
+			Do: Do{FireEvent("archway").At(data.Preload, Cancel())}, Trace: "-forest !Preload +forest", Err: transition.ErrCanceled},
 		{Name: "a download that hangs times out, and works later", From: "forest",
-			Do: Do{Hang("art/rock.png"), Change("cave"), Heal(), Change("cave")}, Live: "cave", Err: transition.ErrTimeout},
+			Do: Do{Hang("art/rock.png"), FireEvent("archway"), Heal(), FireEvent("archway")}, Live: "cave", Err: transition.ErrTimeout},
 	})
 }
 
@@ -56,7 +57,7 @@ func TestWhenThingsGoWrong(t *testing.T) {
 func TestEveryFault(t *testing.T) {
 	Explore(t, game(), []Case{
 		{Name: "title to forest", From: "title", Do: Do{pressStart()}},
-		{Name: "forest to cave", From: "forest", Do: Do{Change("cave")}},
-		{Name: "forest to mine", From: "forest", Do: Do{Change("mine")}, Err: io.ErrUnexpectedEOF},
+		{Name: "forest to cave", From: "forest", Do: Do{FireEvent("archway")}},
+		{Name: "forest to mine", From: "forest", Do: Do{FireEvent("ladder")}, Err: io.ErrUnexpectedEOF},
 	})
 }
