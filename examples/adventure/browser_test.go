@@ -72,6 +72,22 @@ func TestPlayInTheBrowser(t *testing.T) {
 
 	t.Run("script", func(t *testing.T) { play(t, e2e.Open(t, s.url.String()+"?v")) })
 
+	t.Run("a save outlasts the page", func(t *testing.T) {
+		page := e2e.Open(t, s.url.String()+"?v")
+		page.Resize(view.Width, view.Height)
+		page.WaitLine("live: [title]")
+		page.Press("Enter")
+		page.WaitLine("live: [town hud]")
+		page.KeyDown("ArrowUp")
+		page.WaitLine("live: [cave hud]")
+		page.KeyUp("ArrowUp")
+		e2e.Do(page, chromedp.Evaluate[bool]("setTimeout(() => location.reload()), true"))
+		page.WaitLine("live: [title]")
+		page.WaitScreen("the title", offersToContinue)
+		page.Press("Enter")
+		page.WaitLine("live: [cave hud]")
+	})
+
 	t.Run("the title shows before the rest has arrived", func(t *testing.T) {
 		rest := make(chan struct{})
 		release := sync.OnceFunc(func() { close(rest) })

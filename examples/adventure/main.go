@@ -12,15 +12,17 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/segue/segue/ebitenscene"
+	"github.com/segue/segue/ebitenscene/sound"
 	"github.com/segue/segue/events"
 	"github.com/segue/segue/examples/adventure/game"
+	"github.com/segue/segue/examples/adventure/slot"
 	"github.com/segue/segue/examples/adventure/view"
 	"github.com/segue/segue/transition"
 )
 
 type flags struct {
-	verbose, singleThread, tracker bool
-	port                           int
+	verbose, singleThread, tracker, mute bool
+	port                                 int
 }
 
 func main() {
@@ -28,6 +30,7 @@ func main() {
 	flag.BoolVar(&f.verbose, "v", false, "log the live scenes after each transition")
 	flag.BoolVar(&f.singleThread, "single-thread", false, "run Ebitengine and the coroutines on the main thread")
 	flag.BoolVar(&f.tracker, "tracker", false, "serve the tracker's panel on 127.0.0.1, and log its findings at the end")
+	flag.BoolVar(&f.mute, "mute", false, "play no music, and need no sound device")
 	flag.IntVar(&f.port, "port", 6060, "the `port` for -tracker; 0 picks a free one")
 	flag.Parse()
 	if err := run(f); err != nil {
@@ -48,8 +51,11 @@ func run(f flags) error {
 	if err != nil {
 		return err
 	}
-	if err := game.Setup(m, view.Keyboard, view.Dress); err != nil {
+	if err := game.Setup(m, slot.Slot{Name: "glimmerdeep"}, view.Keyboard, view.Dress); err != nil {
 		return errors.Join(err, m.Close())
+	}
+	if !f.mute {
+		sound.NewJukebox(m, sound.JukeboxOptions{Volume: 0.5, Duck: 0.6})
 	}
 	if f.verbose {
 		logScenes(m)

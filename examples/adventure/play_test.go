@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"image"
 	"image/color"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/segue/segue/examples/adventure/slot"
 	"github.com/segue/segue/examples/adventure/view"
 	"github.com/segue/segue/internal/e2e"
 	"github.com/segue/segue/tracker"
@@ -29,15 +31,17 @@ var (
 
 // Parts of the screen.
 var (
-	topEdge    = image.Rect(0, 0, view.Width, 4)
-	northRoad  = image.Rect(174, 90, 194, 110)
-	square     = image.Rect(176, 130, 192, 156)
-	millStep   = image.Rect(304, 100, 324, 128)
-	millRoad   = image.Rect(311, 130, 324, 156)
-	hudBox     = image.Rect(9, 9, 70, 22)
-	messageBox = image.Rect(170, 198, 230, 213)
-	menuBox    = image.Rect(140, 78, 260, 144)
-	quitItem   = image.Rect(154, 125, 244, 133)
+	topEdge      = image.Rect(0, 0, view.Width, 4)
+	northRoad    = image.Rect(174, 90, 194, 110)
+	square       = image.Rect(176, 130, 192, 156)
+	millStep     = image.Rect(304, 100, 324, 128)
+	millRoad     = image.Rect(311, 130, 324, 156)
+	hudBox       = image.Rect(9, 9, 70, 22)
+	messageBox   = image.Rect(170, 198, 230, 213)
+	menuBox      = image.Rect(140, 78, 260, 144)
+	newItem      = image.Rect(168, 183, 228, 191)
+	continueItem = image.Rect(168, 167, 228, 175)
+	quitItem     = image.Rect(154, 125, 244, 133)
 )
 
 func TestPlayOnTheDesktop(t *testing.T) {
@@ -45,6 +49,7 @@ func TestPlayOnTheDesktop(t *testing.T) {
 	for name, mode := range map[string]string{"default": "-single-thread=false", "single thread": "-single-thread"} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir()) // it needs no file
+			t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 			app := e2e.StartDesktop(t, program, "-v", mode)
 			play(t, app)
 			app.CloseWindow()
@@ -54,7 +59,9 @@ func TestPlayOnTheDesktop(t *testing.T) {
 }
 
 func TestTrackerServesOnLoopbackAndBlamesNoTaskOrAsset(t *testing.T) {
-	app := e2e.StartDesktop(t, e2e.Build(t, "."), "-v", "-tracker", "-port=0")
+	program := e2e.Build(t, ".")
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	app := e2e.StartDesktop(t, program, "-v", "-tracker", "-port=0")
 	_, url, _ := strings.Cut(app.WaitLine("tracker: http"), "tracker: ")
 	require.Regexp(t, `^http://127\.0\.0\.1:\d+/$`, url)
 	play(t, app)
@@ -78,8 +85,33 @@ func TestTrackerServesOnLoopbackAndBlamesNoTaskOrAsset(t *testing.T) {
 	}
 }
 
-// play goes through every scene. Each walk ends at a door or an obstacle, so it
-// does not matter how slow the machine is.
+// Each run starts from a save, with the hero in line with a door.
+func TestDoorsThatBlend(t *testing.T) {
+	program := e2e.Build(t, ".")
+	for _, door := range []struct{ from, spot, to string }{{"town", `{"X":250,"Y":150}`, "shop"}, {"cave", `{"X":300,"Y":80}`, "vault"}} {
+		t.Run(door.to, func(t *testing.T) {
+			t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+			require.NoError(t, slot.Slot{Name: "glimmerdeep"}.Store(fmt.Appendf(nil,
+				`{"version":1,"stack":[{"scene":%q,"base":true,"bookmark":{"Spot":%s}},{"scene":"hud","bookmark":{"Key":true}}]}`, door.from, door.spot)))
+			app := e2e.StartDesktop(t, program, "-v")
+			app.WaitLine("live: [title]")
+			app.Resize(view.Width, view.Height)
+			app.WaitScreen("the title", offersToContinue)
+			app.Press("Enter")
+			app.WaitLine("live: [" + door.from + " hud]")
+			app.KeyDown("ArrowUp")
+			app.WaitLine("live: [" + door.to + " hud]")
+			app.WaitScreen("a message from the far end", func(s e2e.Screen) bool { return share(s, messageBox, panel) > 0.5 })
+			app.KeyUp("ArrowUp")
+			app.KeyDown("ArrowDown")
+			app.WaitLine("live: [" + door.from + " hud]")
+			assert.NotContains(t, app.Text(), "ERROR")
+		})
+	}
+}
+
+// play goes through the town, the cave, the menus and the mill. Each walk ends at a
+// door or an obstacle, so it does not matter how slow the machine is.
 func play(t *testing.T, app e2e.App) {
 	t.Helper()
 	app.WaitLine("live: [title]")
@@ -104,22 +136,22 @@ func play(t *testing.T, app e2e.App) {
 	app.Press("Escape")
 	app.WaitLine("live: [cave hud]")
 
+	quit(app)
+	app.Press("Enter") // continue
+	app.WaitLine("live: [cave hud]")
+
 	app.KeyDown("ArrowDown")
 	app.WaitLine("live: [town hud]")
 	app.KeyUp("ArrowDown")
 	app.WaitScreen("daylight again", isTown)
 
-	app.Press("Escape")
-	app.WaitLine("live: [town hud pause]")
-	app.KeyDown("ArrowDown")
-	app.WaitScreen("quit selected", func(s e2e.Screen) bool { return share(s, quitItem, gold) > 0.1 })
-	app.KeyUp("ArrowDown")
-	app.Press("Enter")
-	app.WaitLine("live: [title]")
-	app.WaitScreen("the title again", isTitle)
+	quit(app)
 	assert.NotContains(t, app.Text(), "ERROR")
 	assert.NotContains(t, app.Text(), "WARN")
 
+	app.KeyDown("ArrowDown")
+	app.WaitScreen("a new game selected", func(s e2e.Screen) bool { return share(s, newItem, gold) > 0.1 })
+	app.KeyUp("ArrowDown")
 	app.Press("Enter")
 	app.WaitLine("live: [town hud]")
 	app.KeyDown("ArrowRight")
@@ -133,6 +165,20 @@ func play(t *testing.T, app e2e.App) {
 		return share(s, millStep, cloak) > 0.03 && share(s, messageBox, panel) > 0.5
 	})
 }
+
+// quit goes from a level to the title, which then offers to continue.
+func quit(app e2e.App) {
+	app.Press("Escape")
+	app.WaitLine("hud pause]")
+	app.KeyDown("ArrowDown")
+	app.WaitScreen("quit selected", func(s e2e.Screen) bool { return share(s, quitItem, gold) > 0.1 })
+	app.KeyUp("ArrowDown")
+	app.Press("Enter")
+	app.WaitLine("live: [title]")
+	app.WaitScreen("the title again", offersToContinue)
+}
+
+func offersToContinue(s e2e.Screen) bool { return isTitle(s) && share(s, continueItem, gold) > 0.1 }
 
 func isTitle(s e2e.Screen) bool {
 	return share(s, topEdge, sky) > 0.9 && share(s, image.Rect(50, 36, 350, 72), gold) > 0.05

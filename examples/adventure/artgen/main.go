@@ -1,5 +1,6 @@
-// Artgen paints the adventure's pictures and lays out its Tiled files, in the
-// current directory. Run it with go generate; the game needs only its output.
+// Artgen paints the adventure's pictures, lays out its Tiled files and plays its
+// tunes, in the current directory. Run it with go generate; the game needs only
+// its output.
 package main
 
 import (
@@ -11,19 +12,25 @@ import (
 )
 
 func main() {
-	ground, props, village := terrain(), smallProps(), buildings()
-	for _, set := range []*tileset{ground, props, village} {
+	ground, props, village, indoors := terrain(), smallProps(), buildings(), furniture()
+	for _, set := range []*tileset{ground, props, village, indoors} {
 		set.save()
 	}
 	town().save(ground, props, village)
-	grotto := cave()
-	grotto.save(ground, props)
-	savePNG("light/cave.png", grotto.lightmap())
+	shop().save(ground, props, indoors)
+	for _, dark := range []plan{cave(), vault()} {
+		dark.save(ground, props)
+		savePNG("light/"+dark.name+".png", dark.lightmap())
+	}
+	for name, t := range tunes() {
+		save("music/"+name+".wav", t.wav())
+	}
 
 	savePNG("sprites/hero.png", hero())
 	savePNG("sprites/glow.png", glow())
 	savePNG("ui/font.png", font())
 	savePNG("ui/gem.png", gem(0).crop(10, 13, 12, 14))
+	savePNG("ui/key.png", key())
 	savePNG("title/sky.png", sky())
 	savePNG("title/clouds.png", clouds())
 	savePNG("title/hills.png", hills())

@@ -42,16 +42,16 @@ func town() plan {
 			row("pine", 22, 66, 50, 58, -2, 170, 270, 74, 120, 26, 148, 18, 228, 22, 272, 16, 384, 80, 412, 62, 534, 120, 500, 232, 530, 228, 520, 28),
 			row("bush", 100, 216, 218, 226, 362, 116, 6, 190, 474, 222, 184, 16, 420, 128),
 			row("fence", 48, 186, 80, 186, 400, 184, 432, 184), row("barrel", 118, 132, 486, 124, 470, 160, 474, 146),
-			row("sign", 158, 84), row("cat", 222, 138), row("boulder", 238, 68, 358, 192),
+			row("sign", 158, 84), row("signboard", 274, 138), row("cat", 222, 138), row("boulder", 238, 68, 358, 192),
 		),
 		zones: []object{
 			{name: "start", x: 184, y: 154},
 			{name: "cave mouth", x: 184, y: 76},
-			{class: "door", name: "to the cave", x: 184, y: 60, w: 20, h: 10, properties: []string{"scene", "cave"}},
-			{class: "door", name: "to the mill", x: 456, y: 124, w: 20, h: 10, properties: []string{"scene", "mill"}},
+			exit(184, 60, 20, 10, "descend", ""),
+			exit(456, 124, 20, 10, "trespass", ""),
 			note(158, 90, 20, 14, "Glimmerdeep. Five gems lost inside. Mind the drips."),
 			note(72, 132, 14, 8, "The inn is full. Somebody is snoring in three keys."),
-			note(250, 132, 14, 8, "A card on the door: Gone fishing. Keep out of the mill!"),
+			exit(250, 130, 14, 8, "browse", ""),
 			note(222, 142, 20, 14, "Mrrp."),
 		},
 	}
@@ -59,10 +59,6 @@ func town() plan {
 
 // cave's letters: # rock, ~ water, and a comma for moss.
 func cave() plan {
-	gems := row("gem", 200, 242, 52, 268, 352, 280, 84, 88, 300, 84)
-	for i := range gems {
-		gems[i].class = "gem"
-	}
 	return plan{
 		name: "cave",
 		corners: []string{
@@ -91,8 +87,8 @@ func cave() plan {
 			"############..############",
 		},
 		layers: []layer{{"floor", "", 0}, {"moss", ",~", 0}, {"water", "~", 0}, {"cliff", "#", 0}, {"roof", "#", 2}},
-		decals: slices.Concat(row("daylight", 200, 352), row("lily", 300, 250, 196, 86)),
-		things: slices.Concat(gems,
+		decals: slices.Concat(row("daylight", 200, 352), row("gate", 300, 58), row("lily", 300, 250, 196, 86)),
+		things: slices.Concat(gems(200, 242, 52, 268, 352, 280, 84, 88),
 			row("torch", 168, 212, 232, 212, 116, 72, 324, 160, 70, 160),
 			row("cyan", 274, 218, 102, 252, 160, 64, 344, 92, 318, 296),
 			row("violet", 44, 222, 366, 226, 252, 62, 56, 100, 150, 310),
@@ -102,7 +98,88 @@ func cave() plan {
 		),
 		zones: []object{
 			{name: "start", x: 200, y: 312},
-			{class: "door", name: "to town", x: 200, y: 352, w: 32, h: 10, properties: []string{"scene", "town", "arrive", "cave mouth"}},
+			{name: "gate", x: 300, y: 76},
+			exit(200, 352, 32, 10, "climb", "cave mouth"),
+			exit(300, 60, 20, 10, "unlock", ""),
+		},
+	}
+}
+
+func gems(xy ...int) []object {
+	all := row("gem", xy...)
+	for i := range all {
+		all[i].class = "gem"
+	}
+	return all
+}
+
+// vault has the letters of the cave, and o for paving.
+func vault() plan {
+	return plan{
+		name: "vault",
+		corners: []string{
+			"##########################",
+			"##########################",
+			"##########################",
+			"##########################",
+			"########,,.oooo.,,########",
+			"######,,,..oooo..,,,######",
+			"#####,~~~,.oooo.,~~~,#####",
+			"#####,~~~,..oo..,~~~,#####",
+			"#####,~~~,..oo..,~~~,#####",
+			"######,,,...oo...,,,######",
+			"########....oo....########",
+			"###########.oo.###########",
+			"############oo############",
+			"############oo############",
+			"############oo############",
+		},
+		layers: []layer{{"floor", "", 0}, {"moss", ",~", 0}, {"paving", "o", 0}, {"water", "~", 0}, {"cliff", "#", 0}, {"roof", "#", 2}},
+		decals: row("lily", 112, 122, 290, 116),
+		things: slices.Concat(gems(200, 100),
+			row("chest", 200, 72), row("torch", 168, 76, 232, 76, 172, 164, 228, 164),
+			row("cyan", 140, 76, 282, 152), row("violet", 262, 76, 118, 152),
+		),
+		zones: []object{
+			{name: "start", x: 200, y: 176},
+			note(200, 78, 24, 10, "Chocolate coins. Somebody had their priorities."),
+			exit(200, 224, 32, 10, "leave", "gate"),
+		},
+	}
+}
+
+// shop's letters: # wall.
+func shop() plan {
+	return plan{
+		name: "shop",
+		corners: []string{
+			"##########################",
+			"##########################",
+			"##########################",
+			"##########################",
+			"##########################",
+			"#######............#######",
+			"#######............#######",
+			"#######............#######",
+			"#######............#######",
+			"#######............#######",
+			"#######............#######",
+			"#######............#######",
+			"############..############",
+			"############..############",
+			"############..############",
+		},
+		layers: []layer{{"boards", "", 0}, {"panelling", "#", 0}, {"rafters", "#", 2}},
+		decals: slices.Concat(row("rug", 200, 166), row("window", 178, 60, 210, 60)),
+		things: slices.Concat(
+			row("shelf", 132, 84, 268, 84), row("keeper", 200, 100), row("counter", 200, 116),
+			row("barrel", 116, 180, 130, 176, 284, 130), row("lamp", 148, 116, 252, 116), row("cat", 270, 172),
+		),
+		zones: []object{
+			{name: "start", x: 200, y: 176},
+			{class: "counter", x: 200, y: 122, w: 60, h: 10},
+			note(270, 176, 20, 14, "Not for sale. Ask anyone."),
+			exit(200, 204, 32, 10, "leave", ""),
 		},
 	}
 }

@@ -44,6 +44,15 @@ func note(x, y, w, h int, text string) object {
 	return object{class: "note", x: x, y: y, w: w, h: h, properties: []string{"text", text}}
 }
 
+// exit is a door that fires an event. The hero comes out at the object named arrive.
+func exit(x, y, w, h int, event, arrive string) object {
+	o := object{class: "door", x: x, y: y, w: w, h: h, properties: []string{"event", event}}
+	if arrive != "" {
+		o.properties = append(o.properties, "arrive", arrive)
+	}
+	return o
+}
+
 func (p plan) size() (w, h int) { return len(p.corners[0]) - 1, len(p.corners) - 1 }
 
 func (p plan) has(letters string, x, y int) bool {
@@ -159,6 +168,7 @@ func (p plan) lightmap() canvas {
 		reach  float64
 	}{
 		"torch": {rgb(0xffa838), 84}, "cyan": {rgb(0x58e8d0), 68}, "violet": {rgb(0xc868d0), 68},
+		"gate": {rgb(0x8090c0), 44}, "chest": {rgb(0xe0b050), 48},
 		"gem": {rgb(0x907040), 30}, "mushrooms": {rgb(0x389878), 32}, "daylight": {rgb(0xe0c880), 72},
 	}
 	w, h := p.size()

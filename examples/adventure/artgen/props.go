@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// smallProps is the sheet of things that town and cave share.
+// smallProps is the sheet of things that the maps share.
 func smallProps() *tileset {
 	set := &tileset{name: "props", size: 32, columns: 8}
 	set.add("gem", tile{frames: frames(6, gem), pace: 140})
@@ -30,6 +30,9 @@ func smallProps() *tileset {
 	set.still("lamp", lamp(), 4, 4)
 	set.still("lily", lily(), 0, 0)
 	set.still("daylight", daylight(), 0, 0)
+	set.still("signboard", signboard(), 8, 4)
+	set.still("gate", gate(), 0, 0)
+	set.still("chest", chest(), 18, 8)
 	return set
 }
 

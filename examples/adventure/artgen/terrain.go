@@ -8,6 +8,7 @@ const cell = 16
 type spot struct {
 	x, y, frame int
 	depth       float64 // in pixels from the material's edge, up to 5; negative outside
+	level       float64 // the same from a straight edge, for what is built
 	slope       float64 // positive at its upper edge, negative at its lower
 }
 
@@ -23,6 +24,7 @@ func terrain() *tileset {
 		{"grass", 1, lawn}, {"meadow", 1, meadow}, {"path", 1, path}, {"paving", 1, paving},
 		{"floor", 1, caveFloor}, {"moss", 1, mossy}, {"cliff", 1, cliff}, {"turf", 1, turf},
 		{"roof", 1, caveRoof}, {"water", 4, pond}, {"fall", 4, waterfall},
+		{"boards", 1, boards}, {"panelling", 1, panelling}, {"rafters", 1, rafters},
 	} {
 		for i := range 64 {
 			corners, quarter := i%16, i/16
@@ -45,7 +47,8 @@ func groundTile(corners, quarter, frame int, f func(spot) paint) canvas {
 		u, v := (float64(x)+0.5)/cell, (float64(y)+0.5)/cell
 		cover := func(v float64) float64 { return blend(has(0), has(1), has(2), has(3), u, v) }
 		s := spot{x: x + quarter%2*cell, y: y + quarter/2*cell, frame: frame, slope: cover(1) - cover(0)}
-		s.depth = 11*(cover(v)-0.5) + 2.6*(noise(s.x, s.y, 4, 4, 3)-0.5)
+		s.level = 11 * (cover(v) - 0.5)
+		s.depth = s.level + 2.6*(noise(s.x, s.y, 4, 4, 3)-0.5)
 		return f(s)
 	})
 	return c

@@ -1,35 +1,65 @@
 # yaml-language-server: $schema=../../../data/manifest/schema.json
 version: 1
 fade: {in: 400ms, out: 500ms, ease: in-out}
+history: 1 # enough to come back from the shop
 
 types:
   level: {assets: [sprites/*.png]}
 
+on: # from any scene
+  menu: {add: pause}
+
 scenes:
   - name: title
     type: title
-    assets: [title/clouds.png, title/hills.png, title/logo.png, ui/*.png]
+    assets: [title/clouds.png, title/hills.png, title/logo.png, ui/font.png]
     environment: title/title.env.json
-    next: [town]
+    props: {music: music/title.wav}
+    on:
+      start: {to: town, remove: [hud], history: clear} # a new HUD has an empty bag
 
   - name: town
     type: level
     map: maps/town.tmx
     with: [hud]
-    next: [cave, mill, pause]
-    props: {caption: Millbrook}
+    props: {caption: Millbrook, music: music/town.wav}
+    on:
+      descend: cave
+      browse: shop
+      trespass: mill
+
+  - name: shop
+    type: level
+    map: maps/shop.tmx
+    with: [hud]
+    props: {caption: Odo's Oddments, music: music/town.wav}
+    on:
+      leave: {back: true}
 
   - name: cave
     type: level
     map: maps/cave.tmx
     environment: light/cave.env.json
     with: [hud]
-    next: [town, pause]
-    props: {caption: Glimmerdeep}
+    props: {caption: Glimmerdeep, music: music/cave.wav}
+    on:
+      climb: town
+      unlock: [{if: has-key, to: vault}, {add: locked}]
+
+  - name: vault
+    type: level
+    map: maps/vault.tmx
+    environment: light/vault.env.json
+    with: [hud]
+    props: {caption: The Vault, music: music/cave.wav}
+    on:
+      leave: cave
 
   # Broken on purpose: a ruin's OnEnter fails, and the town comes back.
   - name: mill
     type: ruin
+    on:
+      leave: {back: true}
 
   - name: hud
     type: hud
@@ -39,10 +69,24 @@ scenes:
   - name: pause
     type: pause
     modal: true
-    assets: [ui/*.png]
-    next: [title]
+    assets: [ui/font.png]
+    on:
+      resume: {remove: [pause]}
+      quit: {to: title, remove: [hud], history: clear}
+
+  - name: locked
+    type: notice
+    modal: true
+    assets: [ui/font.png]
+    props: {text: Locked. The shop in town deals in keys.}
+    on:
+      dismiss: {remove: [locked]}
 
 routes:
   - {from: town, to: cave, fade: {in: 700ms, out: 700ms, minHold: 150ms, style: iris}}
   - {from: cave, to: town, fade: {in: 500ms, out: 500ms, ease: in-out, style: wipe}}
+  - {from: town, to: shop, fade: {blend: 600ms, style: iris}}
+  - {from: shop, to: town, fade: {blend: 400ms}}
+  - {from: cave, to: vault, fade: {blend: 600ms, ease: in-out, style: slide-down}}
+  - {from: vault, to: cave, fade: {blend: 600ms, ease: in-out, style: slide-up}}
   - {to: mill, fade: {in: 250ms, out: 400ms}}

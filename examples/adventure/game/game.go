@@ -21,52 +21,58 @@ type Input struct {
 	Confirm, Menu bool // pressed in this frame
 }
 
-// Game is what outlives a scene.
+// Game is what the scenes share.
 type Game struct {
 	Input   func() Input
 	Message Message
+	Bag     Bag
+	Place   string // the caption of the level
+	Dark    bool   // its environment file calls for the lantern
 
-	scenes *transition.Manager
-	found  map[gem]bool
-	left   map[string]Hero // where the hero last left each level
+	saves interface {
+		exists() bool
+		save()
+		resume()
+	}
 }
 
-// Config reads the scenes from the manifest in files.
+// Config reads the scenes and their triggers from the manifest in files.
 func Config(files fs.FS) (transition.Config, error) {
 	declared, err := manifest.Load(files, "scenes.yaml")
 	if err != nil {
 		return transition.Config{}, err
 	}
 	return transition.Config{
-		FS:       files,
-		Scenes:   declared.Scenes,
-		Routes:   declared.Routes,
-		Fade:     declared.Fade,
+		FS: files, Scenes: declared.Scenes, Routes: declared.Routes, Fade: declared.Fade, On: declared.On, History: declared.History,
 		Fallback: "title",
-		Prefetch: 8 << 20, // room to load every scene's "next" while the player walks
+		Prefetch: 8 << 20, // room to load what lies behind every door while the player walks
 	}, nil
 }
 
-// Setup registers a new game with m. Each handler passes through dress, which
-// may wrap it in one that also draws.
-func Setup(m *transition.Manager, input func() Input, dress func(handlers.Handler) handlers.Handler) error {
-	g := &Game{Input: input, scenes: m, found: map[gem]bool{}, left: map[string]Hero{}}
+// Setup registers a new game with m, to be saved in slot. Each handler passes
+// through dress, which may wrap it in one that also draws.
+func Setup(m *transition.Manager, slot Slot, input func() Input, dress func(handlers.Handler) handlers.Handler) error {
+	g := &Game{Input: input, Message: Message{tasks: m.Tasks()}}
+	g.saves = newAutosave(m, slot, &g.Message)
 	tiled.Register(m.Assets())
 	events.Subscribe(m.Events(), g.explain)
+	events.Subscribe(m.Events(), func(e events.EnvironmentChanged) { g.Dark = e.Environment.Values["lantern"] == true })
 
-	var err error
-	for sceneType, build := range map[data.SceneType]func() handlers.Handler{
-		"title": func() handlers.Handler { return &Title{Game: g} },
-		"level": func() handlers.Handler { return &Level{Game: g} },
-		"hud":   func() handlers.Handler { return &HUD{Game: g} },
-		"pause": func() handlers.Handler { return &Pause{Game: g} },
-		"ruin": func() handlers.Handler {
-			return handlers.Funcs{Enter: func(*handlers.Context) error { return ErrCollapsed }}
-		},
-	} {
-		err = errors.Join(err, m.Handlers().RegisterFactory(sceneType, func() handlers.Handler { return dress(build()) }))
+	register := func(t data.SceneType, build func() handlers.Handler, opts ...handlers.Option) error {
+		return m.Handlers().RegisterFactory(t, func() handlers.Handler { return dress(build()) }, opts...)
 	}
-	return errors.Join(err, m.Validate())
+	return errors.Join(
+		register("title", func() handlers.Handler { return &Title{Game: g} }),
+		register("level", func() handlers.Handler { return &Level{Game: g} }, handlers.Takes[Arrival]()),
+		register("hud", func() handlers.Handler { return &HUD{Game: g} }, handlers.Takes[Bag]()),
+		register("pause", func() handlers.Handler { return &Pause{Game: g} }),
+		register("notice", func() handlers.Handler { return &Notice{Game: g} }),
+		register("ruin", func() handlers.Handler {
+			return handlers.Funcs{Enter: func(*handlers.Context) error { return ErrCollapsed }}
+		}),
+		m.Handlers().Guard("has-key", func(*handlers.Visit, any) bool { return g.Bag.Key }),
+		m.Validate(),
+	)
 }
 
 // input returns what the player does in a scene: nothing, while the cover hides it.
@@ -82,8 +88,8 @@ func (g *Game) explain(e events.Finished) {
 	switch {
 	case e.Err == nil, errors.Is(e.Err, transition.ErrCanceled), errors.Is(e.Err, transition.ErrClosed):
 	case errors.Is(e.Err, ErrCollapsed):
-		g.say("The floor gives way! You scramble back outside.")
+		g.Message.say("The floor gives way! You scramble back outside.")
 	default:
-		g.say("That would not load. Please try again.")
+		g.Message.say("That would not load. Please try again.")
 	}
 }

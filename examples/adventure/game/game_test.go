@@ -3,6 +3,8 @@ package game_test
 import (
 	"context"
 	"io/fs"
+	"log/slog"
+	"slices"
 	"testing"
 	"time"
 
@@ -21,15 +23,46 @@ import (
 	. "github.com/segue/segue/transition/transitiontest"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	slog.SetDefault(slog.New(slog.DiscardHandler)) // the game warns of each save that a fault spoils
+	goleak.VerifyTestMain(m)
+}
 
-// adventure is the real game with its real files, but nothing that draws.
+// memory is a slot.
+type memory struct {
+	saved []byte
+	err   error
+}
+
+func (m *memory) Load() ([]byte, error) {
+	if m.saved == nil {
+		return nil, fs.ErrNotExist
+	}
+	return m.saved, nil
+}
+
+func (m *memory) Store(saved []byte) error {
+	if m.err == nil {
+		m.saved = saved
+	}
+	return m.err
+}
+
+func undressed(h handlers.Handler) handlers.Handler { return h }
+
+// adventure is the real game with its real files, but nothing that draws. Each
+// row has an empty slot.
 func adventure(t *testing.T) Game {
+	t.Helper()
+	return withSlot(t, func() *memory { return new(memory) })
+}
+
+func withSlot(t *testing.T, slot func() *memory) Game {
 	t.Helper()
 	config, err := game.Config(assets.FS)
 	require.NoError(t, err)
 	return Game{Config: config, Setup: func(m *transition.Manager) error {
-		return game.Setup(m, func() game.Input { return game.Input{} }, func(h handlers.Handler) handlers.Handler { return h })
+		return game.Setup(m, slot(), func() game.Input { return game.Input{} }, undressed)
 	}}
 }
 
@@ -57,9 +90,13 @@ func hold(in game.Input, frames int) Action {
 
 func press(in game.Input) Action { return hold(in, 1) }
 
-func start() Action {
-	return On("title", func(_ testing.TB, h *game.Title) { h.Input = script(confirm, 1) })
+func atTitle(in game.Input) Action {
+	return On("title", func(_ testing.TB, h *game.Title) { h.Input = script(in, 1) })
 }
+
+func start() Action { return atTitle(confirm) }
+
+func giveKey() Action { return On("hud", func(_ testing.TB, h *game.HUD) { h.Bag.Key = true }) }
 
 // tour begins to steer the hero to each pair of coordinates in turn.
 func tour(scene string, xy ...float64) Action {
@@ -90,8 +127,8 @@ func wantHero(scene string, x, y float64) Action {
 
 func wantHUD(place string, gems int, message string) Action {
 	return On("hud", func(t testing.TB, h *game.HUD) {
-		assert.Equal(t, place, h.Place())
-		assert.Equal(t, gems, h.Gems())
+		assert.Equal(t, place, h.Place)
+		assert.Len(t, h.Bag.Gems, gems)
 		assert.Equal(t, message, h.Message.Text)
 	})
 }
@@ -110,6 +147,16 @@ func journeys() []Case {
 			Trace: "+pause -pause"},
 		{Name: "quitting takes the HUD away", From: "cave", Do: Do{press(menu), press(down), press(confirm)},
 			Trace: "+pause -pause -hud -cave +title", Live: "title"},
+		{Name: "the shop lets out where the hero went in", From: "town",
+			Do:    Do{put("town", 252, 130), WantLive("shop hud"), put("shop", 200, 202), wantHero("town", 252, 130), Wait(time.Second)},
+			Trace: "-town +shop -shop +town"},
+		{Name: "the gate is locked", From: "cave", Do: Do{put("cave", 300, 62), WantLive("cave hud locked"), press(confirm), Wait(time.Second)},
+			Trace: "+locked -locked"},
+		{Name: "the key opens it", From: "cave", Do: Do{giveKey(), put("cave", 300, 62), put("vault", 200, 222), wantHero("cave", 300, 76)},
+			Trace: "-cave +vault -vault +cave"},
+		{Name: "continue comes back to the same spot", From: "cave", Do: Do{
+			put("cave", 200, 234), put("cave", 190, 280), press(menu), press(down), press(confirm), start(),
+			wantHero("cave", 190, 280), wantHUD("Glimmerdeep", 1, "")}, Live: "cave hud"},
 		{Name: "the broken door gives the town back", From: "town",
 			Do: Do{put("town", 456, 126), wantHero("town", 456, 126),
 				wantHUD("Millbrook", 0, "The floor gives way! You scramble back outside.")},
@@ -119,17 +166,59 @@ func journeys() []Case {
 
 func TestJourneys(t *testing.T) { Run(t, adventure(t), journeys()) }
 
-// Prefetching is off here, so that the faults strike the changes themselves. The
-// rules need no pixels, so these hundreds of replays do not decode any.
-func TestEveryJourneySurvivesEveryFault(t *testing.T) {
+// quick is the game for hundreds of replays. The rules need no pixels, so it
+// decodes none, and it has no fades.
+func quick(t *testing.T) Game {
+	t.Helper()
 	g := adventure(t)
 	g.Config.Prefetch, g.Config.Timeout = 0, time.Second
+	g.Config.Fade, g.Config.Routes = data.Fade{}, nil
 	setup := g.Setup
 	g.Setup = func(m *transition.Manager) error {
 		m.Assets().Register(asset.Loader{Decode: func(_ context.Context, f asset.File) (any, error) { return f.Data, nil }}, ".png")
 		return setup(m)
 	}
-	Explore(t, g, journeys())
+	return g
+}
+
+func TestEveryJourneySurvivesEveryFault(t *testing.T) { Explore(t, quick(t), journeys()) }
+
+// With no rows, Explore takes every trigger of scenes.yaml. The mill is mended for it.
+func TestEveryTriggerSurvivesEveryFault(t *testing.T) {
+	g := quick(t)
+	g.Config.Scenes[slices.IndexFunc(g.Config.Scenes, func(s data.Scene) bool { return s.Type == "ruin" })].Type = ""
+	Explore(t, g, nil)
+}
+
+func TestSaving(t *testing.T) {
+	slot := new(memory)
+	g := withSlot(t, func() *memory { return slot })
+	atTheTitle := func(saved bool, message string) Action {
+		return On("title", func(t testing.TB, h *game.Title) {
+			assert.Equal(t, saved, h.Continue)
+			assert.Equal(t, message, h.Message.Text)
+		})
+	}
+	Run(t, g, []Case{ // each row is another run of the program
+		{Name: "at first there is nothing to continue", From: "title", Do: Do{atTitle(up), atTheTitle(false, "")}},
+		{Name: "play as far as the shop", From: "cave", Do: Do{put("cave", 200, 234), giveKey(), Change("town"), put("town", 252, 130)}},
+		{Name: "the title leaves the save alone", From: "title", Do: Do{atTheTitle(true, "")}},
+		{Name: "the bag and the way back are saved", From: "title", Do: Do{
+			start(), wantHUD("Odo's Oddments", 1, ""), put("shop", 200, 202), wantHero("town", 252, 130)}},
+		{Name: "a hero saved on a doorstep stays there", From: "title", Do: Do{
+			start(), Wait(time.Second), WantLive("town hud"), Change("cave"), put("cave", 300, 62)}, Live: "vault hud"},
+	})
+
+	slot.saved = slot.saved[:len(slot.saved)/2]
+	Run(t, g, []Case{{Name: "a damaged save", From: "title", Do: Do{start(), atTheTitle(true, "The saved game cannot be opened.")}, Live: "title"}})
+	slot.err = fs.ErrPermission
+	Run(t, g, []Case{{Name: "a slot that cannot be written", From: "town", Do: Do{wantHUD("Millbrook", 0, "The game could not be saved.")}}})
+}
+
+func TestABookmarkInAWallGivesWayToTheStart(t *testing.T) {
+	Run(t, adventure(t), []Case{{Do: Do{
+		Change("town", transition.WithPayload(game.Arrival{Spot: &tiled.Point{X: 40, Y: 20}})), wantHero("town", 184, 154),
+	}}})
 }
 
 func TestTrackerFindsNothing(t *testing.T) {
@@ -166,17 +255,18 @@ func TestNoSceneTakesInputUnderTheCover(t *testing.T) {
 	var in game.Input
 	g := adventure(t)
 	g.Setup = func(m *transition.Manager) error {
-		return game.Setup(m, func() game.Input {
+		return game.Setup(m, new(memory), func() game.Input {
 			if m.Status().Cover > 0 {
 				return in
 			}
 			return game.Input{}
-		}, func(h handlers.Handler) handlers.Handler { return h })
+		}, undressed)
 	}
 	for _, in = range []game.Input{confirm, menu, left} {
 		Run(t, g, []Case{
 			{Name: "the title", From: "town", Do: Do{Add("pause"), Change("title", transition.WithRemove("hud"))}, Live: "title"},
 			{Name: "a level", From: "title", Do: Do{Change("town"), wantHero("town", 184, 154)}, Live: "town hud"},
+			{Name: "a notice", From: "cave", Do: Do{Add("locked", transition.WithFade(data.Fade{Out: time.Second}))}, Live: "cave hud locked"},
 			{Name: "the menu", From: "town", Do: Do{Add("pause", transition.WithFade(data.Fade{Out: time.Second}))}, Live: "town hud pause"},
 		})
 	}
@@ -185,7 +275,7 @@ func TestNoSceneTakesInputUnderTheCover(t *testing.T) {
 func TestRules(t *testing.T) {
 	second := Wait(time.Second)
 	lantern := func(scene string, want bool) Action {
-		return On(scene, func(t testing.TB, l *game.Level) { assert.Equal(t, want, l.Lantern()) })
+		return On(scene, func(t testing.TB, l *game.Level) { assert.Equal(t, want, l.Dark) })
 	}
 	Run(t, adventure(t), []Case{
 		{Name: "walking", From: "town", Do: Do{hold(left, 40), second, wantHero("town", 124, 154)}},
@@ -205,11 +295,18 @@ func TestRules(t *testing.T) {
 			put("cave", 200, 234), wantHUD("Glimmerdeep", 1, "A gem! 4 to go."), Wait(4 * time.Second),
 			Change("town"), Change("cave"), put("cave", 200, 234), wantHUD("Glimmerdeep", 1, "")}},
 		{Name: "a new game starts afresh", From: "cave", Do: Do{
-			put("cave", 200, 234), press(menu), press(down), press(confirm), start(), wantHUD("Millbrook", 0, "")}},
+			put("cave", 200, 234), press(menu), press(down), press(confirm), atTitle(down), start(), wantHUD("Millbrook", 0, "")}},
 		{Name: "every gem can be reached on foot", From: "cave", Do: Do{
 			tour("cave", 200, 234, 200, 280, 290, 280, 352, 280, 290, 280, 200, 280, 200, 236, 52, 236, 52, 268,
-				52, 236, 84, 236, 84, 88, 84, 136, 308, 136, 300, 84),
-			Wait(16 * time.Second), wantHUD("Glimmerdeep", game.AllGems, "That is all of them. Millbrook will shine tonight!")}},
+				52, 236, 84, 236, 84, 88, 84, 136, 308, 136, 300, 84, 300, 70),
+			Wait(16 * time.Second), giveKey(), hold(up, 20), second, hold(up, 54), second, wantHUD("The Vault", game.AllGems, "That is all of them. Millbrook will shine tonight!")}},
+		{Name: "the shop's door can be reached on foot", From: "town",
+			Do: Do{tour("town", 250, 154, 250, 120), Wait(2 * time.Second), tour("shop", 200, 176, 200, 204), second}, Trace: "-town +shop -shop +town"},
+		{Name: "the key takes three gems", From: "cave", Do: Do{
+			put("cave", 200, 234), put("cave", 52, 262), Change("shop"), hold(up, 60), second,
+			wantHUD("Odo's Oddments", 2, "Odo: Show me 3 gems and I'll lend you my key."),
+			Change("cave"), put("cave", 300, 62), WantLive("cave hud locked"), press(confirm), put("cave", 352, 274),
+			Change("shop"), hold(up, 60), second, Change("cave"), put("cave", 300, 62)}, Live: "vault hud"},
 		{Name: "the hero comes through a door facing the same way", From: "town", Do: Do{hold(up, 64), Wait(2 * time.Second),
 			On("cave", func(t testing.TB, l *game.Level) { assert.Equal(t, game.Up, l.Hero.Facing) })}},
 		{Name: "only the cave needs the lantern", From: "cave", Do: Do{lantern("cave", true), Change("town"), lantern("town", false)}},

@@ -33,6 +33,10 @@ func (h Hero) feet() image.Rectangle {
 	return image.Rect(-5, -4, 5, 0).Add(image.Pt(int(h.X), int(h.Y)))
 }
 
+func canStand(h Hero, bounds image.Rectangle, walls []image.Rectangle) bool {
+	return h.feet().In(bounds) && !slices.ContainsFunc(walls, h.feet().Overlaps)
+}
+
 // walk moves along each axis by itself, so that the hero slides along walls.
 func (h *Hero) walk(in Input, dt time.Duration, bounds image.Rectangle, walls []image.Rectangle) {
 	switch {
@@ -53,7 +57,7 @@ func (h *Hero) walk(in Input, dt time.Duration, bounds image.Rectangle, walls []
 	try := func(dx, dy int) {
 		next := *h
 		next.X, next.Y = h.X+step*float64(dx), h.Y+step*float64(dy)
-		if feet := next.feet(); feet.In(bounds) && !slices.ContainsFunc(walls, feet.Overlaps) {
+		if canStand(next, bounds, walls) {
 			*h = next
 		}
 	}

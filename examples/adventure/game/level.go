@@ -4,16 +4,24 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"slices"
 	"time"
 
 	"github.com/segue/segue/asset/tiled"
 	"github.com/segue/segue/handlers"
-	"github.com/segue/segue/transition"
 )
 
-// Level is a map to walk on. Its payload names the object to start at, and the
-// classes of its objects say what they do: "wall", "door", "note" or "gem".
+// Arrival is a level's payload. With the zero value the hero stands at "start".
+type Arrival struct {
+	Object string       // the name of the object to stand at
+	Spot   *tiled.Point // or the very place, from a bookmark
+	Facing Facing
+}
+
+// Level is a map to walk on. The classes of its objects say what they do: "wall",
+// "door", "note", "gem" or "counter".
 type Level struct {
+	handlers.Base
 	*Game
 	Map    *tiled.Map
 	Bounds image.Rectangle // in pixels
@@ -30,21 +38,27 @@ func (l *Level) OnEnter(c *handlers.Context) (err error) {
 	if l.Map, err = tiled.AsMap(c.Map); err != nil {
 		return err
 	}
-	l.Bounds = image.Rect(0, 0, l.Map.Width*l.Map.TileWidth, l.Map.Height*l.Map.TileHeight)
+	l.Bounds = l.Map.PixelBounds()
 	for o := range l.Map.AllObjects() {
 		l.add(o)
 		c.Checkpoint() // goes on in the next frame if this one's budget is spent
 	}
 
-	arrive, _ := c.Payload.(string)
-	arrive = cmp.Or(arrive, "start")
-	start := l.Map.Object(arrive)
-	if start == nil {
-		return fmt.Errorf("%s has no object named %q to arrive at", l.Map.Path, arrive)
+	l.Place, _ = c.Scene.Props["caption"].(string)
+
+	arrival, err := handlers.Payload[Arrival](c.Visit)
+	if err != nil {
+		return err
 	}
-	l.Hero = Hero{Point: l.Map.TopLeft(start), Facing: l.left[c.Data.From.Name].Facing}
-	if hero, ok := l.left[c.Scene.Name]; ok && c.Data.Cause != nil {
-		l.Hero = Hero{Point: hero.Point} // a change has failed: back to where it began
+	l.Hero.Facing = arrival.Facing
+	name := cmp.Or(arrival.Object, "start")
+	switch start := l.Map.Object(name); {
+	case arrival.Spot != nil && canStand(Hero{Point: *arrival.Spot}, l.Bounds, l.walls): // the map may have been edited since
+		l.Hero.Point = *arrival.Spot
+	case start == nil:
+		return fmt.Errorf("%s has no object named %q to arrive at", l.Map.Path, name)
+	default:
+		l.Hero.Point = l.Map.TopLeft(start)
 	}
 	l.touching = l.touched() // a door underfoot stays shut until it is stepped on anew
 	return nil
@@ -54,7 +68,7 @@ func (l *Level) add(o *tiled.Object) {
 	switch o.Class {
 	case "wall":
 		l.walls = append(l.walls, l.Area(o))
-	case "door", "note", "gem":
+	case "door", "note", "gem", "counter":
 		l.triggers = append(l.triggers, o)
 	}
 	if tile, ok := l.Map.Tile(o.GID); ok {
@@ -65,15 +79,11 @@ func (l *Level) add(o *tiled.Object) {
 }
 
 // OnUpdate moves the hero, who sets off whatever is newly underfoot.
-func (l *Level) OnUpdate(v *handlers.Visit, dt time.Duration) (err error) {
+func (l *Level) OnUpdate(v *handlers.Visit, dt time.Duration) error {
 	l.Age += dt
-	if !v.Shown() {
-		return nil
-	}
 	in := l.input(v)
 	if in.Menu {
-		_, err = l.scenes.Add("pause")
-		return err
+		return v.Fire("menu", nil)
 	}
 	l.Hero.walk(in, dt, l.Bounds, l.walls)
 
@@ -83,19 +93,29 @@ func (l *Level) OnUpdate(v *handlers.Visit, dt time.Duration) (err error) {
 	}
 	switch o.Class {
 	case "door":
-		_, err = l.scenes.Change(o.Properties.String("scene"), transition.WithPayload(o.Properties.String("arrive")))
+		return v.Fire(o.Properties.String("event"), Arrival{Object: o.Properties.String("arrive"), Facing: l.Hero.Facing})
 	case "note":
-		l.say(o.Properties.String("text"))
+		l.Message.say(o.Properties.String("text"))
 	case "gem":
-		l.take(o)
+		l.Message.say(l.Bag.add(Gem{l.Map.Path, o.ID}))
+		l.saves.save()
+	case "counter":
+		l.Message.say(l.Bag.askForKey())
+		l.saves.save()
 	}
-	return err
+	return nil
 }
 
-// OnExit notes how the hero stands, for the next level or for a way back.
-func (l *Level) OnExit(c *handlers.Context) error {
-	l.left[c.Scene.Name] = l.Hero
-	return nil
+// OnBookmark says where the hero stands: for a saved game, for the way back from
+// the shop, and for a change that fails.
+func (l *Level) OnBookmark(*handlers.Visit) any {
+	spot := l.Hero.Point
+	return Arrival{Spot: &spot, Facing: l.Hero.Facing}
+}
+
+// Taken reports whether o is a gem that has been found.
+func (l *Level) Taken(o *tiled.Object) bool {
+	return slices.Contains(l.Bag.Gems, Gem{l.Map.Path, o.ID})
 }
 
 func (l *Level) touched() *tiled.Object {
@@ -116,6 +136,3 @@ func (l *Level) Area(o *tiled.Object) image.Rectangle {
 	corner := l.Map.TopLeft(o)
 	return image.Rect(0, 0, int(o.Width), int(o.Height)).Add(image.Pt(int(corner.X), int(corner.Y)))
 }
-
-// Lantern reports whether the level's environment file calls for one.
-func (l *Level) Lantern() bool { return l.scenes.Environment().Values["lantern"] == true }

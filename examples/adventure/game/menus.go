@@ -4,43 +4,53 @@ import (
 	"time"
 
 	"github.com/segue/segue/handlers"
-	"github.com/segue/segue/transition"
 )
 
-// Title waits for the player to start.
+// Title offers a new game and, if there is a saved one, to go on with that.
 type Title struct {
 	handlers.Base
 	*Game
-	Age time.Duration
+	Age      time.Duration
+	Saved    bool
+	Continue bool // "continue" is selected, not "new game"
 }
 
-// OnEnter takes down what was last said in a level.
+// OnEnter looks for a saved game, and takes down what was last said in a level.
 func (t *Title) OnEnter(*handlers.Context) error {
 	t.Message.clear()
+	t.Saved = t.saves.exists()
+	t.Continue = t.Saved
 	return nil
 }
 
-// OnUpdate starts a new game.
-func (t *Title) OnUpdate(v *handlers.Visit, dt time.Duration) (err error) {
+// OnUpdate moves the selection, and acts on it.
+func (t *Title) OnUpdate(v *handlers.Visit, dt time.Duration) error {
 	t.Age += dt
-	if t.input(v).Confirm {
-		clear(t.found)
-		_, err = t.scenes.Change(v.Scene.Next[0])
+	switch in := t.input(v); {
+	case in.Confirm && t.Continue:
+		t.saves.resume()
+	case in.Confirm:
+		return v.Fire("start", nil)
+	case in.Y != 0:
+		t.Continue = t.Saved && in.Y < 0
 	}
-	return err
+	return nil
 }
 
-// HUD is persistent: one visit lasts through every change of level.
+// HUD is persistent: one visit lasts through every change of level. Its payload is the bag.
 type HUD struct {
 	handlers.Base
 	*Game
 }
 
-// Place returns the caption of the level below.
-func (h *HUD) Place() string {
-	caption, _ := h.scenes.Live()[0].Scene.Props["caption"].(string)
-	return caption
+// OnEnter takes up the bag of a saved game, or an empty one.
+func (h *HUD) OnEnter(c *handlers.Context) (err error) {
+	h.Bag, err = handlers.Payload[Bag](c.Visit)
+	return err
 }
+
+// OnBookmark returns the bag as it is now.
+func (h *HUD) OnBookmark(*handlers.Visit) any { return h.Bag }
 
 // Pause is modal: the level below it stands still.
 type Pause struct {
@@ -50,14 +60,28 @@ type Pause struct {
 }
 
 // OnUpdate moves the selection, and acts on it.
-func (p *Pause) OnUpdate(v *handlers.Visit, _ time.Duration) (err error) {
+func (p *Pause) OnUpdate(v *handlers.Visit, _ time.Duration) error {
 	switch in := p.input(v); {
 	case in.Confirm && p.Quit:
-		_, err = p.scenes.Change("title", transition.WithRemove("hud"))
+		return v.Fire("quit", nil)
 	case in.Confirm, in.Menu:
-		_, err = p.scenes.Remove(v.Scene.Name)
+		return v.Fire("resume", nil)
 	case in.Y != 0:
 		p.Quit = in.Y > 0
 	}
-	return err
+	return nil
+}
+
+// Notice is a modal that shows its scene's "text" until a key is pressed.
+type Notice struct {
+	handlers.Base
+	*Game
+}
+
+// OnUpdate waits for that key.
+func (n *Notice) OnUpdate(v *handlers.Visit, _ time.Duration) error {
+	if in := n.input(v); in.Confirm || in.Menu {
+		return v.Fire("dismiss", nil)
+	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/segue/segue/asset/tiled"
 	"github.com/segue/segue/ebitenscene"
+	"github.com/segue/segue/ebitenscene/tilemap"
 	"github.com/segue/segue/examples/adventure/game"
 	"github.com/segue/segue/handlers"
 )
@@ -19,17 +20,19 @@ const stride = 130 * time.Millisecond // one frame of the walk
 
 type level struct {
 	*game.Level
+	tiles  *tilemap.Map
 	things []*tiled.Object // the upright ones, back to front
 }
 
-func (l *level) OnEnter(c *handlers.Context) error {
+func (l *level) OnEnter(c *handlers.Context) (err error) {
 	if err := l.Level.OnEnter(c); err != nil {
 		return err
 	}
 	if layer := l.Map.Layer("things"); layer != nil {
 		l.things = slices.SortedStableFunc(slices.Values(layer.Objects), func(a, b *tiled.Object) int { return cmp.Compare(a.Y, b.Y) })
 	}
-	return nil
+	l.tiles, err = tilemap.New(l.Map, c.Assets)
+	return err
 }
 
 // camera returns the point of the map at the screen's top left corner.
@@ -45,41 +48,30 @@ func (l *level) place(x, y float64) *ebiten.DrawImageOptions {
 	return at(int(x)-camera.X, int(y)-camera.Y)
 }
 
-// OnView makes the lightmap scroll with the map.
+// OnView makes the lightmap scroll with the map, and aims an iris at the hero.
 func (l *level) OnView(*handlers.Visit) ebitenscene.View {
-	return ebitenscene.View{World: l.Bounds, Camera: l.place(0, 0).GeoM}
+	return ebitenscene.View{World: l.Bounds, Camera: l.place(0, 0).GeoM, Focus: image.Pt(int(l.Hero.X), int(l.Hero.Y)-10), HasFocus: true}
 }
 
+// OnDraw draws the map, with the hero among the objects of the layer "things".
 func (l *level) OnDraw(v *handlers.Visit, screen *ebiten.Image) {
-	for layer := range l.Map.AllLayers() {
-		switch {
-		case !layer.Visible:
-		case layer.Name == "things":
-			behind, _ := slices.BinarySearchFunc(l.things, l.Hero.Y, func(o *tiled.Object, y float64) int { return cmp.Compare(o.Y, y) })
-			l.drawObjects(v, screen, l.things[:behind])
-			l.drawHero(v, screen)
-			l.drawObjects(v, screen, l.things[behind:])
-		default:
-			for cell, gid := range layer.Cells() {
-				l.drawTile(v, screen, gid, l.Map.CellPosition(cell.X, cell.Y), l.Age)
-			}
-			l.drawObjects(v, screen, layer.Objects)
+	for _, layer := range l.Map.Layers {
+		if layer.Name != "things" {
+			l.tiles.DrawLayer(screen, layer, l.place(0, 0).GeoM, l.Age)
+			continue
 		}
+		behind, _ := slices.BinarySearchFunc(l.things, l.Hero.Y, func(o *tiled.Object, y float64) int { return cmp.Compare(o.Y, y) })
+		l.drawThings(screen, layer, l.things[:behind])
+		l.drawHero(v, screen)
+		l.drawThings(screen, layer, l.things[behind:])
 	}
 }
 
-func (l *level) drawObjects(v *handlers.Visit, screen *ebiten.Image, objects []*tiled.Object) {
-	for _, o := range objects {
+func (l *level) drawThings(screen *ebiten.Image, layer *tiled.Layer, things []*tiled.Object) {
+	for _, o := range things {
 		if !l.Taken(o) { // each has a head start of its own, so that torches do not flicker in step
-			l.drawTile(v, screen, o.GID, l.Map.TopLeft(o), l.Age+time.Duration(o.ID)*stride)
+			l.tiles.DrawObject(screen, layer, o, l.place(0, 0).GeoM, l.Age+time.Duration(o.ID)*stride)
 		}
-	}
-}
-
-func (l *level) drawTile(v *handlers.Visit, screen *ebiten.Image, gid tiled.GID, corner tiled.Point, age time.Duration) {
-	if tile, ok := l.Map.Tile(gid); ok {
-		tile = tile.At(age)
-		screen.DrawImage(part(picture(v, tile.Image), tile.Source), l.place(corner.X, corner.Y))
 	}
 }
 
@@ -91,7 +83,7 @@ func (l *level) drawHero(v *handlers.Visit, screen *ebiten.Image) {
 
 // OnDrawOverlay runs after the environment's light, so the lantern shines in the dark.
 func (l *level) OnDrawOverlay(v *handlers.Visit, screen *ebiten.Image) {
-	if l.Lantern() {
+	if l.Dark {
 		op := l.place(l.Hero.X-28, l.Hero.Y-36)
 		op.Blend = ebiten.BlendLighter
 		op.ColorScale.ScaleAlpha(float32(0.8 + 0.1*math.Sin(5*l.Age.Seconds())))

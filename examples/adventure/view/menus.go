@@ -28,7 +28,11 @@ func (t title) OnDraw(v *handlers.Visit, screen *ebiten.Image) {
 	logo := picture(v, "title/logo.png")
 	screen.DrawImage(logo, at((Width-logo.Bounds().Dx())/2, 34+int(math.Round(2*math.Sin(1.5*seconds)))))
 	p.centre("a little adventure, made with Segue", 78, cream)
-	if math.Mod(seconds, 1.2) < 0.9 {
+	if t.Saved {
+		p.panel(156, 158, 88, 42)
+		p.item("Continue", 168, 167, t.Continue)
+		p.item("New game", 168, 183, !t.Continue)
+	} else if math.Mod(seconds, 1.2) < 0.9 {
 		p.centre("Press Enter", 190, gold)
 	}
 	p.centre("Arrows: walk    Esc: pause", 208, lilac)
@@ -38,12 +42,16 @@ func (t title) OnDraw(v *handlers.Visit, screen *ebiten.Image) {
 type hud struct{ *game.HUD }
 
 func (h hud) OnDraw(v *handlers.Visit, screen *ebiten.Image) {
-	p, place := newPen(v, screen), h.Place()
+	p, place := newPen(v, screen), h.Place
 	p.panel(5, 5, letterWidth*len(place)+17, 21)
 	p.write(place, 14, 11, cream)
 	p.panel(Width-55, 5, 50, 21)
 	screen.DrawImage(picture(v, "ui/gem.png"), at(Width-48, 8))
-	p.write(fmt.Sprintf("%d/%d", h.Gems(), game.AllGems), Width-32, 12, gold)
+	p.write(fmt.Sprintf("%d/%d", len(h.Bag.Gems), game.AllGems), Width-32, 12, gold)
+	if h.Bag.Key {
+		p.panel(Width-87, 5, 30, 21)
+		screen.DrawImage(picture(v, "ui/key.png"), at(Width-80, 12))
+	}
 	p.message(h.Message)
 }
 
@@ -55,13 +63,17 @@ func (m pause) OnDraw(v *handlers.Visit, screen *ebiten.Image) {
 	p.panel(136, 74, 128, 74)
 	p.centre("Paused", 85, cream)
 	p.rect(150, 98, 100, 1, lilac)
-	item := func(label string, y int, selected bool) {
-		if selected {
-			p.write("> "+label, 154, y, gold)
-		} else {
-			p.write("  "+label, 154, y, lilac)
-		}
-	}
-	item("Resume", 109, !m.Quit)
-	item("Quit to title", 125, m.Quit)
+	p.item("Resume", 154, 109, !m.Quit)
+	p.item("Quit to title", 154, 125, m.Quit)
+}
+
+type notice struct{ *game.Notice }
+
+func (notice) OnDraw(v *handlers.Visit, screen *ebiten.Image) {
+	p := newPen(v, screen)
+	text, _ := v.Scene.Props["text"].(string)
+	w := letterWidth*len(text) + 28
+	p.panel((Width-w)/2, 90, w, 44)
+	p.centre(text, 100, cream)
+	p.centre("Press Enter", 116, gold)
 }

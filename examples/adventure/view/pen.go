@@ -56,6 +56,15 @@ func (p pen) centre(text string, y int, c color.Color) {
 	p.write(text, (Width-letterWidth*len(text))/2, y, c)
 }
 
+// item draws a line of a menu.
+func (p pen) item(label string, x, y int, selected bool) {
+	if selected {
+		p.write("> "+label, x, y, gold)
+	} else {
+		p.write("  "+label, x, y, lilac)
+	}
+}
+
 func (p pen) message(m game.Message) {
 	if m.Text != "" {
 		w := letterWidth * len(m.Text)

@@ -29,6 +29,8 @@ func Dress(h handlers.Handler) handlers.Handler {
 		return hud{h}
 	case *game.Pause:
 		return pause{h}
+	case *game.Notice:
+		return notice{h}
 	}
 	return h
 }

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<tileset version="1.8" name="props" tilewidth="32" tileheight="32" tilecount="40" columns="8">
- <image source="props.png" width="256" height="160"/>
+<tileset version="1.8" name="props" tilewidth="32" tileheight="32" tilecount="48" columns="8">
+ <image source="props.png" width="256" height="192"/>
  <tile id="0">
   <animation><frame tileid="0" duration="140"/><frame tileid="1" duration="140"/><frame tileid="2" duration="140"/><frame tileid="3" duration="140"/><frame tileid="4" duration="140"/><frame tileid="5" duration="140"/></animation>
  </tile>
@@ -49,5 +49,11 @@
  </tile>
  <tile id="37">
   <objectgroup draworder="index"><object id="1" x="14" y="26" width="4" height="4"/></objectgroup>
+ </tile>
+ <tile id="40">
+  <objectgroup draworder="index"><object id="1" x="12" y="26" width="8" height="4"/></objectgroup>
+ </tile>
+ <tile id="42">
+  <objectgroup draworder="index"><object id="1" x="7" y="22" width="18" height="8"/></objectgroup>
  </tile>
 </tileset>

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<tileset version="1.8" name="terrain" tilewidth="16" tileheight="16" tilecount="1088" columns="32">
- <image source="terrain.png" width="512" height="544"/>
+<tileset version="1.8" name="terrain" tilewidth="16" tileheight="16" tilecount="1280" columns="32">
+ <image source="terrain.png" width="512" height="640"/>
  <tile id="576">
   <animation><frame tileid="576" duration="180"/><frame tileid="577" duration="180"/><frame tileid="578" duration="180"/><frame tileid="579" duration="180"/></animation>
  </tile>
