@@ -4,9 +4,9 @@ import (
 	"errors"
 	"io/fs"
 
+	"github.com/segue/segue"
 	"github.com/segue/segue/asset/tiled"
 	"github.com/segue/segue/data"
-	"github.com/segue/segue/data/manifest"
 	"github.com/segue/segue/events"
 	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/transition"
@@ -38,15 +38,10 @@ type Game struct {
 
 // Config reads the scenes and their triggers from the manifest in files.
 func Config(files fs.FS) (transition.Config, error) {
-	declared, err := manifest.Load(files, "scenes.yaml")
-	if err != nil {
-		return transition.Config{}, err
-	}
-	return transition.Config{
-		FS: files, Scenes: declared.Scenes, Routes: declared.Routes, Fade: declared.Fade, On: declared.On, History: declared.History,
+	return segue.Load(files, "scenes.yaml", transition.Config{
 		Fallback: "title",
 		Prefetch: 8 << 20, // room to load what lies behind every door while the player walks
-	}, nil
+	})
 }
 
 // Setup registers a new game with m, to be saved in slot. Each handler passes

@@ -299,7 +299,7 @@ func TestRules(t *testing.T) {
 		{Name: "every gem can be reached on foot", From: "cave", Do: Do{
 			tour("cave", 200, 234, 200, 280, 290, 280, 352, 280, 290, 280, 200, 280, 200, 236, 52, 236, 52, 268,
 				52, 236, 84, 236, 84, 88, 84, 136, 308, 136, 300, 84, 300, 70),
-			Wait(16 * time.Second), giveKey(), hold(up, 20), second, hold(up, 54), second, wantHUD("The Vault", game.AllGems, "That is all of them. Millbrook will shine tonight!")}},
+			Wait(16 * time.Second), giveKey(), hold(up, 20), second, hold(up, 44), second, wantHUD("The Vault", game.AllGems, "That is all of them. Millbrook will shine tonight!")}},
 		{Name: "the shop's door can be reached on foot", From: "town",
 			Do: Do{tour("town", 250, 154, 250, 120), Wait(2 * time.Second), tour("shop", 200, 176, 200, 204), second}, Trace: "-town +shop -shop +town"},
 		{Name: "the key takes three gems", From: "cave", Do: Do{
