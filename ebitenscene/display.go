@@ -55,7 +55,7 @@ func newDisplay(m *transition.Manager, opts Options, log *slog.Logger) *display 
 // pass all its stages in one update.
 func (d *display) stageEntered(e events.StageEntered) {
 	s := d.manager.Status()
-	if s.Blend && !d.captured && e.Stage != data.FadeIn && (e.Stage == data.Exit || s.Cover >= 1) {
+	if s.Busy && s.Stage == e.Stage && s.Blend && !d.captured && e.Stage != data.FadeIn && (e.Stage == data.Exit || s.Cover >= 1) {
 		d.capture(s)
 	}
 	if d.captured && e.Data.Cause != nil {

@@ -160,7 +160,9 @@ func TestTheAtlasIsRationedAndFreedRoomIsUsedAgain(t *testing.T) {
 	require.Len(t, shared, 15)
 	loader.Dispose(shared[0])
 	assert.True(t, onAtlas(upload(256)))
-	assert.True(t, onAtlas(upload(64)) && onAtlas(upload(64)), "tiny images have room of their own")
+	for range 20 {
+		assert.True(t, onAtlas(upload(64)), "tiny images have room of their own")
+	}
 }
 
 func TestUploadsAreSpreadOverFramesWhateverTheBudget(t *testing.T) {

@@ -71,7 +71,7 @@ func otherOggStream(content []byte) string {
 	}
 	packet := content[min(len(content), pageHeader+int(content[pageHeader-1])):]
 	for signature, name := range map[string]string{
-		"OpusHead": "Opus", "\x7fFLAC": "FLAC", "Speex ": "Speex", "fishead\x00": "a Skeleton index", "\x80theora": "Theora video",
+		"OpusHead": "Opus", "\x7fFLAC": "FLAC", "Speex": "Speex", "fishead\x00": "a Skeleton index", "\x80theora": "Theora video",
 	} {
 		if bytes.HasPrefix(packet, []byte(signature)) {
 			return name

@@ -1,7 +1,7 @@
 //go:build e2e
 
 // Uploadbench enters a scene of many images, draws each once, and leaves. It
-// prints an idle frame, the worst frame, how long the load took, and the live
+// prints an idle frame at 60 Hz, the worst frame, how long the load took, and the live
 // heap while the scene is in.
 package main
 
@@ -44,6 +44,7 @@ func (b *bench) Draw(screen *ebiten.Image) {
 	}
 	b.toDraw = b.toDraw[n:]
 	b.Game.Draw(screen)
+	time.Sleep(time.Until(b.last.Add(time.Second / 60))) // as a display would; Xvfb makes nobody wait
 	b.frames, b.last = append(b.frames, time.Since(b.last)), time.Now()
 }
 
