@@ -165,6 +165,18 @@ func TestTheAtlasIsRationedAndFreedRoomIsUsedAgain(t *testing.T) {
 	}
 }
 
+func TestAnUploadThatIsDroppedGivesItsRoomBack(t *testing.T) {
+	loader := ebitenscene.SteppedImageLoader()
+	for range 20 {
+		steps, err := loader.Finish(image.NewRGBA(image.Rect(0, 0, 256, 256)), nil)
+		require.NoError(t, err)
+		img, _, err := steps.(asset.Steps).Step()
+		require.NoError(t, err)
+		require.True(t, onAtlas(img))
+		steps.(asset.Steps).Cancel()
+	}
+}
+
 func TestUploadsAreSpreadOverFramesWhateverTheBudget(t *testing.T) {
 	for name, tt := range map[string]struct{ count, side int }{"one large": {1, 2048}, "many small": {64, 256}} {
 		t.Run(name, func(t *testing.T) {

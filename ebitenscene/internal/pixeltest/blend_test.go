@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/events"
 	"github.com/segue/segue/internal/e2e"
 	"github.com/segue/segue/transition"
 )
@@ -230,4 +231,34 @@ func TestTheFirstSceneBlendsFromTheLoadingScreen(t *testing.T) {
 	assert.Equal(t, night, frames[0].at(0, 0))
 	assertSmooth(t, frames)
 	assert.Empty(t, r.log.String())
+}
+
+func TestTheFirstFrameIsExactAfterSeveralUpdates(t *testing.T) {
+	r := newRig(t, "red")
+	_, err := r.m.Change("blue", blend(""))
+	require.NoError(t, err)
+	for range 4 { // as the engine does after a slow frame
+		require.NoError(t, r.game.Update())
+	}
+	assert.Equal(t, red, r.play(1).at(0, 0))
+	assertNear(t, rgb(0xbf0040), r.play(1).at(0, 0))
+}
+
+func TestTheLightOfARemovedSceneBlendsAway(t *testing.T) {
+	r := newRig(t, "red")
+	r.finish(r.m.Add("storm"))
+	frames := r.finish(r.m.Remove("storm", blend("")))
+	assertSmooth(t, frames)
+	assert.Equal(t, red, last(frames).at(0, 0))
+}
+
+func TestASceneThatWasNeverDrawnIsPicturedInItsOwnLight(t *testing.T) {
+	want, r := newRig(t, "dusk").play(0), newRig(t, "cave")
+	events.Subscribe(r.m.Events(), func(e events.Finished) {
+		if e.Scene == "dusk" {
+			_, err := r.m.Change("red", blend(""))
+			assert.NoError(t, err)
+		}
+	})
+	assert.Zero(t, r.start(r.m.Change("dusk")).distance(want))
 }

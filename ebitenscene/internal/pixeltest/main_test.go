@@ -130,10 +130,11 @@ func newRig(t *testing.T, first string) *rig {
 	t.Helper()
 	r := &rig{t: t, screen: ebiten.NewImage(80, 40), files: fstest.MapFS{
 		"mask.png": greys(255, 255, 0, 0), "sky.png": greys(64, 192), "lamp.png": greys(0, 128),
-		"sum.kage":  kage("float", "vec4(imageSrc0At(at).r, Progress, imageSrc1At(at).b, 1)"),
-		"odd.kage":  kage("vec2", "vec4(Progress, 0, 1)"),
-		"cave.json": {Data: []byte(`{"ambientColor": "#404080", "skybox": "sky.png", "lightmaps": [{"color": "lamp.png"}]}`)},
-		"dusk.json": {Data: []byte(`{"ambientColor": "#ff8000", "ambientMode": "gradient"}`)},
+		"sum.kage":   kage("float", "vec4(imageSrc0At(at).r, Progress, imageSrc1At(at).b, 1)"),
+		"odd.kage":   kage("vec2", "vec4(Progress, 0, 1)"),
+		"cave.json":  {Data: []byte(`{"ambientColor": "#404080", "skybox": "sky.png", "lightmaps": [{"color": "lamp.png"}]}`)},
+		"storm.json": {Data: []byte(`{"ambientColor": "#202020"}`)},
+		"dusk.json":  {Data: []byte(`{"ambientColor": "#ff8000", "ambientMode": "gradient"}`)},
 	}}
 	whole := func(c color.RGBA) box { return box{colour: c, w: 1, h: 1} }
 	kinds := map[string]func() handlers.Handler{
@@ -145,6 +146,7 @@ func newRig(t *testing.T, first string) *rig {
 		"red": whole(red), "green": whole(green), "blue": whole(blue), "glass": whole(color.RGBA{0x80, 0, 0, 0x80}),
 		"cave": {colour: white, y: 0.5, w: 1, h: 0.5}, "dusk": {colour: white, w: 0.5, h: 1},
 		"hud": {colour: white, x: 0.1, y: 0.8, w: 0.1, h: 0.2}, "menu": {colour: green, y: 0.9, w: 0.5, h: 0.1},
+		"storm":    {},
 		"lazy red": {colour: red, w: 1, h: 1, once: true}, "lazy blue": {colour: blue, w: 0.5, h: 1, once: true},
 	} {
 		kinds[name] = func() handlers.Handler { fresh := b; return &fresh }
@@ -154,7 +156,7 @@ func newRig(t *testing.T, first string) *rig {
 		Assets: asset.Options{Workers: asset.Inline}, Tasks: coro.Options{Now: func() time.Duration { return 0 }},
 	}
 	for name := range kinds {
-		scene := data.Scene{Name: name, Type: data.SceneType(name), Persistent: name == "hud", Modal: name == "menu"}
+		scene := data.Scene{Name: name, Type: data.SceneType(name), Persistent: name == "hud" || name == "storm", Modal: name == "menu"}
 		if r.files[name+".json"] != nil {
 			scene.Environment = name + ".json"
 		}
