@@ -188,8 +188,12 @@ func (c *runCommand) play(cmd *cobra.Command, m *transition.Manager, steps []pla
 // diagnose explains a failed change as check would: the manager stops at the
 // first bad file, and does not know where the manifest names it.
 func diagnose(p *project.Project, c play.Change, failure error) []project.Problem {
-	if errors.Is(failure, transition.ErrRefused) {
-		return []project.Problem{p.Problem(project.Refused, c.From, "", failure.Error())}
+	var failed *transition.Error
+	switch {
+	case errors.Is(failure, transition.ErrRefused) && errors.As(failure, &failed):
+		return []project.Problem{p.Problem(project.Refused, c.From, "", fmt.Sprintf("event %q: %v", c.Event, failed.Err))}
+	case errors.Is(failure, transition.ErrPayload):
+		return []project.Problem{p.Problem(project.Failed, c.From, "", fmt.Sprintf(`event %q goes to "*"; write --fire %[1]s=SCENE`, c.Event))}
 	}
 	var scenes []data.Scene
 	for _, s := range p.WithClosure(c.To) {

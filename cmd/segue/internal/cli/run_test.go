@@ -144,7 +144,10 @@ func TestRunStopsAtAnEventThatLeadsNowhere(t *testing.T) {
 		r := decoded[runResult](t, o)
 		assert.Equal(t, []any{1, 2, []string{want}}, []any{o.code, len(r.Changes), r.brief()}, flags)
 	}
-	assert.Contains(t, run("town --fire leave").out, "nowhere, on leave (failed)")
+	o := run("town --fire south --guard a=b=false")
+	assert.Contains(t, o.out, "nowhere, on south (failed)")
+	assert.Contains(t, o.err, `event "south": refused by the guards ["a=b"]`)
+	assert.Contains(t, run("town --fire door").err, "write --fire door=SCENE")
 }
 
 func TestRunChecksEventsAndGuardsBeforeItPlays(t *testing.T) {

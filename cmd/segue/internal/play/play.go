@@ -37,7 +37,7 @@ func Run(ctx context.Context, m *transition.Manager, steps []Step, opts Options)
 			p.watch.Error = err.Error()
 		}
 		result.Changes = append(result.Changes, p.watch.Change)
-		if i == 0 || p.watch.LongestUpdate.Time > result.LongestUpdate.Time {
+		if i == 0 || len(p.watch.Stages) > 0 && p.watch.LongestUpdate.Time > result.LongestUpdate.Time {
 			result.LongestUpdate = p.watch.LongestUpdate
 		}
 	}

@@ -1,6 +1,6 @@
 // Package yamltree parses YAML into a tree with positions, in linear time.
 //
-// The tokens come from goccy/go-yaml's scanner. Its parser is not used: that
+// The tokens come from goccy/go-yaml's scanner, line by line. Its parser is not used: that
 // takes quadratic time over the keys of a mapping, over empty values and over
 // nesting, and cannot be given limits.
 package yamltree
@@ -15,7 +15,7 @@ import (
 // Parse parses one document of decoded text. Aliases and merge keys are
 // resolved, and count against the limits as what they stand for.
 func Parse(text string, limits textfile.Limits) (*textfile.Node, *textfile.Fault) {
-	if fault := guard(text, limits.Nodes); fault != nil {
+	if fault := checkScanCost(text, limits.Nodes); fault != nil {
 		return nil, fault
 	}
 	lexemes, fault := lex(text)

@@ -11,9 +11,9 @@ const (
 
 func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\n' }
 
-// guard refuses text that would be costly to scan. The scanner cannot be
+// checkScanCost refuses text that would be costly to scan. The scanner cannot be
 // stopped part way, and makes about two tokens at most for each mark counted here.
-func guard(text string, maxMarks int) *textfile.Fault {
+func checkScanCost(text string, maxMarks int) *textfile.Fault {
 	marks, angles := 0, 0
 	for i := range len(text) {
 		switch text[i] {
