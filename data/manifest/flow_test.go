@@ -120,6 +120,14 @@ func TestTheFirstEntryThatMatchesAFileHasIt(t *testing.T) {
 	assert.Equal(t, []data.Scene{
 		{Name: "boss", Type: "arena", Map: "game/r/boss.tmx"}, {Name: "cave", Type: "level", Map: "game/r/deep/cave.tmx"},
 	}, m.Scenes)
+	assert.Equal(t, []string{"boss", "cave"}, m.FileScenes())
+}
+
+func TestAnEntrysFaultIsReportedOnceHoweverManyFilesItMatches(t *testing.T) {
+	files := strings.Fields(repeat(50, func(i int) string { return fmt.Sprintf("r/%d.tmx ", i) }))
+	_, err := loadAmong("scenes: {name: town}\nsceneFiles: {maps: r/*, next: twon, on: {e: twon}}", files...)
+	require.ErrorContains(t, err, `did you mean "town"`)
+	assert.Len(t, err, 2)
 }
 
 func TestScenesOfFilesCanBeChangedOneByOne(t *testing.T) {

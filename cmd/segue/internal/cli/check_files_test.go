@@ -72,6 +72,9 @@ func TestCheckWarnsOnceOfWhatIsStaleInTiledFiles(t *testing.T) {
 	assert.Equal(t, []string{"6:38 stale maps/tiles.tsx", "7:36 stale maps/cave.tmx"}, r.brief())
 	assert.Equal(t, []any{true, 2}, []any{r.OK, r.Warnings})
 	assert.Equal(t, 1, segue("check", "scenes.yaml", "--strict").code)
+
+	require.NoError(t, os.Remove("art/sky.png"))
+	assert.Equal(t, []string{"7:64 missing art/sky.png"}, decoded[runResult](t, run("cave --json")).brief(), "a warning explains no failure")
 }
 
 func musicalGame() files {
