@@ -131,7 +131,7 @@ func (r *worldReader) text(entry *textfile.Node, field, key string) *textfile.No
 // pixels reads a whole number of either sign.
 func (r *worldReader) pixels(entry *textfile.Node, field, key string, otherwise int) int {
 	n := textfile.Find(entry, key)
-	if n.Absent() {
+	if n == nil {
 		return otherwise
 	}
 	f, ok := parseFloat(n.Text)
@@ -144,9 +144,13 @@ func (r *worldReader) pixels(entry *textfile.Node, field, key string, otherwise 
 
 // length reads a width or a height, for which Tiled writes 0 if it is unknown.
 func (r *worldReader) length(entry *textfile.Node, field, key string, otherwise int) int {
+	n := textfile.Find(entry, key)
+	if n.Absent() {
+		return otherwise
+	}
 	length := r.pixels(entry, field, key, otherwise)
 	if length < 0 {
-		r.Fail(textfile.Find(entry, key), field+"."+key, "a size cannot be negative, but this is %d", length)
+		r.Fail(n, field+"."+key, "a size cannot be negative, but this is %d", length)
 	}
 	return length
 }

@@ -81,6 +81,7 @@ func TestBadWorldsNameTheCause(t *testing.T) {
 		`{"maps": [{"x": 1}, {"y": 1}]}`: `line 1, column 11: maps[0]: "fileName" is missing (and 1 more)`,
 		entry(`"x": 1.5`):                "maps[0].x: expected a whole number",
 		entry(`"y": "16"`):               `maps[0].y: expected a whole number within 1073741824 of 0, found "16"`,
+		entry(`"x": null`):               "found nothing",
 		entry(`"x": 1e12`):               "within 1073741824",
 		entry(`"width": -4`):             "maps[0].width: a size cannot be negative",
 
