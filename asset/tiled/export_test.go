@@ -3,4 +3,4 @@ package tiled
 import "github.com/segue/segue/asset"
 
 // MapLoader lets tests call the steps of the loader one by one.
-func MapLoader() asset.Loader { return mapKind.loader() }
+func MapLoader() asset.Loader { return loaderOf(mapKind) }

@@ -66,19 +66,17 @@ func (l *lattice) corner(x, y int) Point {
 }
 
 // cellsAround returns the part of limit that encloses every cell whose corner
-// lies in area.
+// lies inside area. Rounding outwards is enough to allow for shift.
 func (l *lattice) cellsAround(area box, limit image.Rectangle) image.Rectangle {
 	det := l.column.X*l.row.Y - l.column.Y*l.row.X
 	if det == 0 { // all the cells lie on one line
 		return limit
 	}
-	area.min = area.min.sub(l.shift)
 	cells := noBox()
 	for _, p := range area.corners() {
 		p = p.sub(l.origin)
 		cells = cells.with(Point{(p.X*l.row.Y - p.Y*l.row.X) / det, (p.Y*l.column.X - p.X*l.column.Y) / det})
 	}
-	cells.max = cells.max.add(Point{1, 1})
 	return cells.pixels().Intersect(limit)
 }
 

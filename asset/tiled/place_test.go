@@ -182,4 +182,7 @@ func TestLookingUpByClass(t *testing.T) {
 	assert.Equal(t, map[tiled.GID]tiled.Tile{2: wall}, maps.Collect(m.TilesOfClass("wall")))
 	assert.Equal(t, map[image.Point]tiled.GID{{1, 0}: 2, {1, 1}: 2 | tiled.FlipVertical}, maps.Collect(m.CellsOfClass(m.Layers[0], "wall")))
 	assert.Empty(t, maps.Collect(m.TilesOfClass("")))
+
+	grown := parse(t, tmx("", `<tileset firstgid="2" source="../sets/props.tsx"/>`+objects("")))
+	assert.Empty(t, maps.Collect(grown.TilesOfClass("wall")), "its GID belongs to the next tileset")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/asset/tiled/internal/document"
 	"github.com/segue/segue/internal/fspath"
+	"github.com/segue/segue/internal/seam"
 )
 
 // Register teaches c to load Tiled's files:
@@ -25,11 +26,21 @@ import (
 // Call Register before anything is loaded.
 func Register(c *asset.Cache, extensions ...string) {
 	if len(extensions) > 0 {
-		c.Register(anyKind.loader(), extensions...)
+		c.Register(loaderOf(anyKind), extensions...)
 	}
-	c.Register(mapKind.loader(), ".tmx", ".tmj")
-	c.Register(tilesetKind.loader(), ".tsx", ".tsj")
-	c.Register(templateKind.loader(), ".tx", ".tj")
+	c.Register(loaderOf(mapKind), ".tmx", ".tmj")
+	c.Register(loaderOf(tilesetKind), ".tsx", ".tsj")
+	c.Register(loaderOf(templateKind), ".tx", ".tj")
+}
+
+// RegisterWorlds teaches c to load a .world file as a *[World]. Call it before
+// anything is loaded. The maps themselves need [Register].
+func RegisterWorlds(c *asset.Cache) {
+	files := *seam.Of(c)
+	c.Register(asset.Loader{
+		Decode: func(ctx context.Context, f asset.File) (any, error) { return readWorld(ctx, files, f) },
+		Size:   size,
+	}, ".world")
 }
 
 // AsMap returns the map that a cached value holds, such as the Map of a visit.
@@ -44,40 +55,18 @@ func AsMap(value any) (*Map, error) {
 	return nil, fmt.Errorf("tiled: %w", wrongKind("map", "the file", value))
 }
 
-// wrongKind explains why a file did not load as the kind that was wanted.
-func wrongKind(want, file string, value any) error {
-	raw, ok := value.([]byte)
-	switch {
-	case !ok:
-		return fmt.Errorf("%s is not a %s: it loads as a %T", file, want, value)
-	case !document.NewText(raw).Skim().Tiled:
-		return fmt.Errorf("%s is not a %s saved by Tiled", file, want)
-	case path.Ext(file) == "":
-		return fmt.Errorf(`%s was loaded as plain bytes, not as a %s; call tiled.Register before loading it, `+
-			`and name any extension that is not Tiled's own: tiled.Register(cache, ".json")`, file, want)
-	}
-	return fmt.Errorf("%s was loaded as plain bytes, not as a %s; name its extension: tiled.Register(cache, %q)",
-		file, want, path.Ext(file))
+// loader loads the files of one kind.
+type loader struct{ want kind }
+
+func loaderOf(want kind) asset.Loader {
+	l := loader{want}
+	return asset.Loader{Deps: l.deps, Decode: l.decode, Finish: finish, Size: size}
 }
 
-// kind is what a file must hold, by the name of its root element.
-type kind string
-
-const (
-	anyKind      kind = ""
-	mapKind      kind = "map"
-	tilesetKind  kind = "tileset"
-	templateKind kind = "template"
-)
-
-func (k kind) loader() asset.Loader {
-	return asset.Loader{Deps: k.deps, Decode: k.decode, Finish: finish, Size: size}
-}
-
-func (k kind) deps(f asset.File) ([]string, error) {
+func (l loader) deps(f asset.File) ([]string, error) {
 	text := document.NewText(f.Data)
 	outline := text.Skim()
-	if k == anyKind && !outline.Tiled {
+	if l.want == anyKind && !outline.Tiled {
 		return nil, nil
 	}
 	var files []string
@@ -99,9 +88,9 @@ func (k kind) deps(f asset.File) ([]string, error) {
 	return files, nil
 }
 
-func (k kind) decode(ctx context.Context, f asset.File) (any, error) {
+func (l loader) decode(ctx context.Context, f asset.File) (any, error) {
 	text := document.NewText(f.Data)
-	if k == anyKind && !text.Skim().Tiled {
+	if l.want == anyKind && !text.Skim().Tiled {
 		return f.Data, nil
 	}
 	root, err := text.Parse(ctx)
@@ -113,8 +102,8 @@ func (k kind) decode(ctx context.Context, f asset.File) (any, error) {
 	switch found := kind(root.Name); {
 	case found != mapKind && found != tilesetKind && found != templateKind:
 		return nil, fmt.Errorf("not a Tiled file: it holds %s", describeRoot(root))
-	case k != anyKind && k != found:
-		return nil, fmt.Errorf("the file holds a %s, but its extension is that of a %s", found, k)
+	case l.want != anyKind && l.want != found:
+		return nil, fmt.Errorf("the file holds a %s, but its extension is that of a %s", found, l.want)
 	case found == mapKind:
 		d = r.tileMap(ctx, root)
 	case found == tilesetKind:

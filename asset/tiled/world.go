@@ -1,14 +1,11 @@
 package tiled
 
 import (
-	"context"
 	"fmt"
 	"image"
 	"slices"
 
-	"github.com/segue/segue/asset"
 	"github.com/segue/segue/internal/rectindex"
-	"github.com/segue/segue/internal/seam"
 )
 
 // World is the value of a .world file: where maps lie beside each other. It
@@ -28,16 +25,6 @@ type WorldMap struct {
 	// Bounds is in the world's pixels, and never empty. The map's own point 0, 0
 	// lies at Bounds.Min.
 	Bounds image.Rectangle
-}
-
-// RegisterWorlds teaches c to load a .world file as a *[World]. Call it before
-// anything is loaded. The maps themselves need [Register].
-func RegisterWorlds(c *asset.Cache) {
-	files := *seam.Of(c)
-	c.Register(asset.Loader{
-		Decode: func(ctx context.Context, f asset.File) (any, error) { return readWorld(ctx, files, f) },
-		Size:   size,
-	}, ".world")
 }
 
 // Warnings says what is doubtful in the world: a pattern that finds no file, a

@@ -38,13 +38,16 @@ func TestNoSeamsAtAnyZoomOrPosition(t *testing.T) {
 			whole, rng := m.shot(area, 0), rand.New(rand.NewPCG(1, 2))
 			for i := range 140 {
 				zoom := []float64{1, 2, 0.5, 1.5, 3, 0.5 + 4*rng.Float64(), 40 * (1 + rng.Float64())}[i%7]
-				shift := []float64{0.5, 0.25, 1.0 / 3, rng.Float64()}[i%4]
+				shift := []float64{0.5, 0.25, 1.0 / 6, rng.Float64()}[i%4]
 				camera := moved(-float64(area.Dx()/2)+shift, -float64(area.Dy()/2)-shift)
 				camera.Scale(zoom, zoom)
 				if i%5 >= 3 {
 					camera.Rotate(rng.Float64() * 2 * math.Pi)
 				}
 				camera.Translate(48, 48)
+				if i%2 == 0 { // undo the package's nudge, so that pixels do fall on the lines between a tile's
+					camera.Translate(-1.0/128, -1.0/128)
+				}
 				got := picture(image.Pt(96, 96), func(screen *ebiten.Image) { m.Draw(screen, camera, 0) })
 				require.Zero(t, strayPixels(whole, got, camera), "camera %s", &camera)
 			}

@@ -4,14 +4,15 @@ package tilemap_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
 	"image/png"
 	"io/fs"
+	"log"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -30,30 +31,38 @@ import (
 // frames takes the work of one frame to the game loop.
 var frames = make(chan func())
 
-// TestMain starts the tests again on an X server of their own, beside a game loop.
+// TestMain runs the tests beside a game loop, on an X server of their own.
 func TestMain(m *testing.M) {
-	const marker = "SEGUE_TILEMAP_DISPLAY"
-	if os.Getenv(marker) == "" {
-		cmd := exec.Command("xvfb-run", append([]string{"-a"}, os.Args...)...)
-		cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), marker+"=1"), os.Stdout, os.Stderr
-		if err := cmd.Run(); err != nil {
-			fmt.Println(err)
-			os.Exit(1)
-		}
-		return
+	display, stop, err := e2e.StartDisplay()
+	if err != nil {
+		log.Fatal(err)
 	}
-	go func() { os.Exit(m.Run()) }()
+	err = errors.Join(os.Setenv("DISPLAY", ":"+display), os.Setenv("WAYLAND_DISPLAY", ""))
+	go func() {
+		m.Run()
+		close(frames)
+	}()
 	ebiten.SetVsyncEnabled(false)
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetWindowSize(64, 64)
-	panic(ebiten.RunGame(loop{}))
+	err = errors.Join(err, ebiten.RunGame(&loop{}))
+	if stop(); err != nil {
+		log.Fatal(err)
+	}
 }
 
-type loop struct{}
+type loop struct{ end error }
 
-func (loop) Update() error              { return nil }
-func (loop) Draw(*ebiten.Image)         { (<-frames)() }
-func (loop) Layout(int, int) (int, int) { return 64, 64 }
+func (l *loop) Update() error            { return l.end }
+func (*loop) Layout(int, int) (int, int) { return 64, 64 }
+
+func (l *loop) Draw(*ebiten.Image) {
+	if draw, ok := <-frames; ok {
+		draw()
+	} else {
+		l.end = ebiten.Termination
+	}
+}
 
 // inFrame runs f as the drawing of one frame.
 func inFrame(f func()) {

@@ -53,6 +53,7 @@ func TestOwnMapsLookAsInTiled(t *testing.T) {
 		"odd staggered":      {attrs: `orientation="staggered" staggeraxis="y" staggerindex="odd" tilewidth="17" tileheight="9"`, layers: piled},
 		"collection":         {layers: layer("", things, 2, anyFlip)},
 		"transparent colour": {layers: layer("", ground, 16, 0) + layer("", keyed, 2, 0)},
+		"between pixels":     {layers: `<objectgroup><object gid="2" x="10.5" y="30.5"/><object gid="3" x="40.3" y="30.7"/></objectgroup>`},
 		"objects top down":   {layers: objects("")},
 		"objects in order":   {layers: objects(`draworder="index"`)},
 		"isometric objects":  {attrs: `orientation="isometric" tileheight="8" height="12"`, layers: objects("")},
