@@ -178,3 +178,28 @@ func TestAGetThatMissesCostsNoMoreInALargeScope(t *testing.T) {
 	assert.Len(t, infos, 5000, "lists are copied in pages")
 	assert.Equal(t, []string{"s"}, infos[4999].Holders)
 }
+
+func TestAFileLargerThanTheBacklogLoadsAndADroppedOneLeavesIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		fsys := files("first.slow", "", "next.bin", "")
+		fsys["huge.bin"] = &fstest.MapFile{Data: make([]byte, 65<<20)}
+		c := asset.New(fsys, asset.Options{Workers: 1, Readers: 1})
+		defer c.Close()
+		c.Register(asset.Loader{Decode: func(ctx context.Context, _ asset.File) (any, error) { <-ctx.Done(); return nil, ctx.Err() }}, ".slow")
+		busy, dropped := c.NewScope("busy"), c.NewScope("dropped")
+		busy.Load("first.slow")
+		synctest.Wait()
+		dropped.Load("huge.bin")
+		synctest.Wait() // it has been read, and waits for the worker
+		(*seam.Of(c)).BeginRefresh([]string{"huge.bin"}).Commit()
+		synctest.Wait()
+		dropped.Release()
+		busy.Release()
+		b := c.NewScope("s").Load("huge.bin", "next.bin")
+		for range 5 {
+			synctest.Wait()
+			c.Update(time.Hour)
+		}
+		assert.True(t, b.Finished())
+	})
+}

@@ -62,7 +62,7 @@ type pool struct {
 
 	goroutines int           // abandoned ones too
 	idle       chan struct{} // closed when that reaches 0, for Close
-	lastSleep  time.Time
+	nextSleep  time.Time
 }
 
 func (p *pool) inline() bool { return p.limits.workers == Inline }
@@ -195,9 +195,10 @@ func (p *pool) work(ctx context.Context, j *job) {
 		}
 	}()
 	// A browser draws only while every goroutine sleeps; Gosched is not enough.
-	if runtime.GOOS == "js" && time.Since(p.lastSleep) > 2*time.Millisecond {
+	// Jobs run for as long as that last took, or a slow frame would follow each short one.
+	if start := time.Now(); runtime.GOOS == "js" && start.After(p.nextSleep) {
 		p.mu.unlocked(func() { time.Sleep(time.Millisecond) })
-		p.lastSleep = time.Now()
+		p.nextSleep = time.Now().Add(min(max(time.Since(start), 8*time.Millisecond), 40*time.Millisecond))
 	}
 	p.execute(ctx, j)
 }

@@ -242,3 +242,23 @@ func BenchmarkRefreshOneFile(b *testing.B) {
 		})
 	}
 }
+
+func TestARefreshHoldsTheUnchangedDependenciesOfOldValues(t *testing.T) {
+	r := newTown(t)
+	old := r.load("map.x")
+	r.BeginRefresh([]string{"map.x"})
+	old.Release()
+	r.settle()
+	assert.Zero(t, r.Totals().Orphans, "a host waits for those, and these could never go")
+}
+
+func TestSwapLeavesALoadInFlightAlone(t *testing.T) {
+	r := newRig(t, store.Inline, "ui/font.x", "")
+	kept, other := r.load("ui/*"), r.load("ui/*")
+	r.write("ui/late.x", "")
+	b := kept.Load(request(store.Game, "ui/late.x"))
+	kept.Swap(other)
+	other.Release()
+	require.NoError(t, r.finish(b))
+	assert.Contains(t, kept.Paths(), "ui/late.x")
+}

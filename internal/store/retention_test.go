@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -65,4 +66,17 @@ func TestReclaimSavesWhatIsAboutToBeWanted(t *testing.T) {
 	next.Release()
 	r.settle()
 	assert.Equal(t, []string{"shop/a.x"}, r.resident(), "what was taken back returns")
+}
+
+func TestARetainedAssetKeepsADependencyThatWasNeverRetained(t *testing.T) {
+	r := newRig(t, store.Inline, "map.x", "tile.x", "tile.x", "")
+	r.SetRetainLimit(100)
+	game, scene := r.load("map.x"), r.NewScope("scene")
+	// The scene leaves before its walk has come from the map to the tile.
+	scene.Load(store.Request{Files: append(slices.Repeat([]string{""}, 255), "map.x")})
+	require.Equal(t, []string{"map.x"}, scene.Paths())
+	scene.Retain()
+	game.Release()
+	r.settle()
+	assert.Equal(t, []string{"map.x", "tile.x"}, r.resident())
 }
