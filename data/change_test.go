@@ -43,7 +43,7 @@ func TestStringNamesTheValue(t *testing.T) {
 		"LoadMap": data.LoadMap, "Enter": data.Enter, "FadeOut": data.FadeOut, "Recover": data.Recover,
 		"Stage(-1)": data.Stage(-1), "Stage(9)": data.Stage(9),
 		"Change": data.Change, "Reload": data.Reload, "Add": data.Add, "Remove": data.Remove, "Close": data.Close,
-		"Kind(5)": data.Kind(5),
+		"Kind(6)": data.Kind(6),
 		"score":   data.NewKey[int]("score"), "": data.Key[int]{},
 	} {
 		assert.Equal(t, want, value.String())

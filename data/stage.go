@@ -33,11 +33,12 @@ const (
 	Add
 	Remove
 	Close
+	Refresh // Redefine too
 )
 
 // String returns the name of the kind's constant.
 func (k Kind) String() string {
-	return nameOf("Kind", int(k), "Change", "Reload", "Add", "Remove", "Close")
+	return nameOf("Kind", int(k), "Change", "Reload", "Add", "Remove", "Close", "Refresh")
 }
 
 func nameOf(typ string, value int, names ...string) string {

@@ -70,6 +70,17 @@ func (a *admission) check(r *request) error {
 	return errors.Join(r.policy.check(), r.loading.check(), r.contextError(), errors.Join(errs...))
 }
 
+// stillDeclared checks that no Redefine has dropped a scene that a request brings in.
+func (a *admission) stillDeclared(r *request) (err error) {
+	if r.kind == data.Add || r.kind == data.Change && !r.returns() {
+		_, err = a.catalog.find(r.scene)
+	}
+	for i := 0; i < len(r.adds) && err == nil; i++ {
+		_, err = a.catalog.find(r.adds[i].scene)
+	}
+	return err
+}
+
 // modalOf returns a modal that enters with a scene, or "".
 func (a *admission) modalOf(scene string) string {
 	for _, s := range a.catalog.withClosure(scene) {
@@ -98,7 +109,7 @@ func (a *admission) enterable(name string, payload any) error {
 // admit refuses a request that cannot run among the scenes that it finds.
 func (a *admission) admit(r *request, e expectedStack) error {
 	switch sure := len(e.ahead) == 0; {
-	case r.undecided() || r.restore != nil:
+	case r.undecided() || r.restore != nil || r.refresh != nil:
 	case r.back:
 		if sure || a.past.limit == 0 {
 			return a.past.check()
@@ -114,7 +125,7 @@ func (a *admission) admit(r *request, e expectedStack) error {
 		}
 		return a.enterable(e.base, r.payload)
 	case e.base != "" && (r.kind == data.Remove && r.scene == e.base || slices.Contains(r.remove, e.base)):
-		return fmt.Errorf("%q is the base scene, which only Change replaces", e.base)
+		return errRemovesBase(e.base)
 	}
 	return nil
 }

@@ -93,9 +93,7 @@ func (a *arrival) loadMap(applyEnvironment func()) []op {
 	for i, v := range a.visits {
 		ops = append(ops, func() (bool, error) { return a.runHook(v, onMapLoaded, share{data.LoadMap, i + 1, len(a.visits) + 1}) })
 	}
-	return append(ops, do(func() {
-		publish(a.news, events.MapLoaded{Data: a.data, Stage: a.stage, Scene: a.visits[0].Scene.Name})
-	}))
+	return ops
 }
 
 func (a *arrival) takePart(i int) op {
@@ -127,8 +125,8 @@ func (a *arrival) bindVisit(i int) (bool, error) {
 	return true, nil
 }
 
-// enter runs OnEnter, bottom first. It calls arrived as the last visit goes live.
-func (a *arrival) enter(arrived func()) (ops []op) {
+// enter runs OnEnter, bottom first. It calls goLive to put each visit on the stack.
+func (a *arrival) enter(goLive func(v *visit, last bool)) (ops []op) {
 	for i, v := range a.visits {
 		ops = append(ops, do(func() { a.announce(v) }), func() (bool, error) {
 			if v.live {
@@ -137,9 +135,7 @@ func (a *arrival) enter(arrived func()) (ops []op) {
 			if done, err := a.runHook(v, onEnter, share{data.Enter, i, len(a.visits)}); !done {
 				return false, err
 			}
-			if a.scenes.enter(v); i == len(a.visits)-1 {
-				arrived()
-			}
+			goLive(v, i == len(a.visits)-1)
 			publish(a.news, events.SceneEntered{Data: a.data, Stage: a.stage, Scene: v.Scene.Name})
 			return true, nil
 		})

@@ -55,12 +55,12 @@ func (c *call) resume(waitsForCall func(*Ticket) bool) (done bool, err error) {
 
 // batch returns the assets that the call waits for, or nil. timed says that they
 // are those of a ticket, which times out by itself.
-func (c *call) batch() (_ *store.Batch, timed bool) {
+func (c *call) batch(f *frame) (_ *store.Batch, timed bool) {
 	switch awaited := c.task.Awaiting().(type) {
 	case *asset.Batch:
 		return *seam.Of(awaited), false
 	case *Ticket:
-		if awaited.load != nil {
+		if awaited.frame == f && awaited.load != nil {
 			return awaited.load.batch, true
 		}
 	}
@@ -71,7 +71,7 @@ func (c *call) batch() (_ *store.Batch, timed bool) {
 // it waits for is raised to its own priority, and that headway counts as its own.
 // A step has no timeout, but the assets that it waits for have.
 func (c *call) timeOut(f *frame, priority store.Priority) error {
-	batch, timed := c.batch()
+	batch, timed := c.batch(f)
 	now := awaited{batch: batch, queued: c.task.Headway()}
 	if batch != nil {
 		batch.Promote(priority)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/internal/chart"
+	"github.com/segue/segue/internal/managerlink"
 	"github.com/segue/segue/internal/scenegraph"
 	"github.com/segue/segue/internal/suggest"
 )
@@ -16,6 +17,8 @@ import (
 // catalog guards the declared scenes. It is safe from any goroutine, and the
 // scenes that it hands out never change.
 type catalog struct {
+	fallback string // Config.Fallback
+
 	mu       sync.RWMutex
 	graph    *graph
 	revision atomic.Int64 // grows with every change to it
@@ -50,11 +53,34 @@ func (c *catalog) known(name string, f *faults) error {
 func (c *catalog) all() []data.Scene {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	scenes := make([]data.Scene, len(c.graph.scenes))
-	for i, s := range c.graph.scenes {
-		scenes[i] = *s
+	return copies(c.graph.scenes)
+}
+
+func (c *catalog) declared() managerlink.Declared {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.graph.declared()
+}
+
+// redefined returns the graph that new declarations would make, which must keep
+// the fallback and the live scenes.
+func (c *catalog) redefined(d managerlink.Declared, live ...string) (*graph, error) {
+	needed := map[string]string{c.fallback: "it is Config.Fallback"}
+	for _, name := range live {
+		needed[name] = "it is live"
 	}
-	return scenes
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.graph.redefined(d, needed)
+}
+
+// swap replaces the graph, and returns the one that it had.
+func (c *catalog) swap(g *graph) (old *graph) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.revision.Add(1)
+	old, c.graph = c.graph, g
+	return old
 }
 
 // withClosure returns a known scene and all that enter with it, in their order.

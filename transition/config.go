@@ -11,6 +11,7 @@ import (
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/internal/chart"
+	"github.com/segue/segue/internal/managerlink"
 )
 
 const defaultTimeout = time.Minute
@@ -95,8 +96,8 @@ func (l Loading) check() error {
 	return nil
 }
 
-func (cfg *Config) declarations() declarations {
-	return declarations{cfg.Scenes, cfg.Routes, cfg.Fade, cfg.On, cfg.History}
+func (cfg *Config) declared() managerlink.Declared {
+	return managerlink.Declared{Scenes: cfg.Scenes, Routes: cfg.Routes, Fade: cfg.Fade, On: cfg.On, History: cfg.History}
 }
 
 // check records the faults of everything but the scenes and routes.

@@ -16,6 +16,7 @@ const maxFadeTick = 100 * time.Millisecond
 type cover struct {
 	value float64
 	fade  data.Fade
+	still bool          // it is the last frame, held as for a blend, but it drops at once
 	tick  time.Duration // this frame's time, until a fade has used it
 	held  time.Duration // time at 1
 
@@ -38,12 +39,14 @@ func (c *cover) frame(dt time.Duration) {
 
 // use sets the fade. A blend is a cover that is up at once, and lifts over its time.
 func (c *cover) use(fade data.Fade) {
-	if c.fade = fade; c.blends() {
+	if c.fade, c.still = fade, false; fade.Blend > 0 {
 		c.fade.Out = fade.Blend
 	}
 }
 
-func (c *cover) blends() bool { return c.fade.Blend > 0 }
+func (c *cover) blends() bool { return c.fade.Blend > 0 || c.still }
+
+func (c *cover) holdLastFrame() { c.fade, c.still = data.Fade{}, true }
 
 func (c *cover) beginRising() { c.begin(true, c.fade.In, 1-c.value) }
 

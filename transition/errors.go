@@ -106,3 +106,10 @@ func refusal(verb string, err error) error {
 	}
 	return fmt.Errorf("segue: %s: %w", strings.ToLower(verb), err)
 }
+
+func errRemovesBase(scene string) error {
+	return fmt.Errorf("%q is the base scene, which only Change replaces", scene)
+}
+
+// calledOff reports whether a request ended because nobody wanted it any more.
+func calledOff(err error) bool { return errors.Is(err, ErrCanceled) || errors.Is(err, ErrClosed) }

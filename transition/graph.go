@@ -9,6 +9,7 @@ import (
 
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/internal/chart"
+	"github.com/segue/segue/internal/managerlink"
 	"github.com/segue/segue/internal/scenegraph"
 )
 
@@ -17,6 +18,11 @@ type graph struct {
 	scenes []*data.Scene
 	index  map[string]int
 	routes routes
+
+	// What the Config said, besides on and history.
+	configScenes int // the first so many; the others are from Define
+	configRoutes []data.Route
+	fade         data.Fade
 
 	on       []data.Trigger // from any scene
 	history  int
@@ -28,25 +34,52 @@ type graph struct {
 // sceneEvent is an event of one scene, or with no scene one of Config.On.
 type sceneEvent struct{ scene, event string }
 
-// declarations is the part of a Config that makes a graph.
-type declarations struct {
-	scenes  []data.Scene
-	routes  []data.Route
-	fade    data.Fade
-	on      []data.Trigger
-	history int
-}
-
-func newGraph(d declarations, f *faults) *graph {
+func newGraph(d managerlink.Declared, f *faults) *graph {
 	g := &graph{
-		index: make(map[string]int, len(d.scenes)), on: chart.Clone(d.on), history: d.history,
+		index: make(map[string]int, len(d.Scenes)), on: chart.Clone(d.On), history: d.History,
 		triggers: map[sceneEvent][]data.Trigger{}, events: map[string]bool{}, renamed: map[string]string{},
 	}
-	g.add(d.scenes, d.on, f)
-	g.routes = newRoutes(d.routes, d.fade, func(name string) error { return g.known(name, f) }, f)
+	g.add(d.Scenes, d.On, f)
+	g.routes = newRoutes(d.Routes, d.Fade, func(name string) error { return g.known(name, f) }, f)
 	g.indexTriggers("", g.on)
 	g.indexScenes(0)
+	g.configScenes, g.configRoutes, g.fade = len(g.scenes), slices.Clone(d.Routes), d.Fade
 	return g
+}
+
+// copies returns some of the scenes by value.
+func copies(scenes []*data.Scene) []data.Scene {
+	values := make([]data.Scene, len(scenes))
+	for i, s := range scenes {
+		values[i] = *s
+	}
+	return values
+}
+
+func (g *graph) declared() managerlink.Declared {
+	return managerlink.Declared{Scenes: copies(g.scenes[:g.configScenes]), Routes: g.configRoutes, Fade: g.fade, On: g.on, History: g.history}
+}
+
+// redefined returns a graph of new declarations, with the scenes from Define that
+// those do not name. needed are the scenes that it must not drop, each with its reason.
+func (g *graph) redefined(d managerlink.Declared, needed map[string]string) (*graph, error) {
+	named := make(map[string]bool, len(d.Scenes))
+	for _, s := range d.Scenes {
+		named[s.Name] = true
+	}
+	own := len(d.Scenes)
+	d.History, d.Scenes = g.history, slices.Concat(d.Scenes,
+		slices.DeleteFunc(copies(g.scenes[g.configScenes:]), func(s data.Scene) bool { return named[s.Name] }))
+	var f faults
+	next := newGraph(d, &f)
+	next.configScenes = own
+	f.add(chart.CheckFade(d.Fade), "Config.Fade")
+	for _, name := range slices.Sorted(maps.Keys(needed)) {
+		if name != "" && next.find(name) == nil {
+			f.add(fmt.Errorf("it cannot be dropped, since %s", needed[name]), "scene %q", name)
+		}
+	}
+	return next, f.err()
 }
 
 // indexScenes makes the triggers and earlier names of the scenes from index first on known.

@@ -32,6 +32,13 @@ func (m memory) current(c *catalog) (scenegraph.Layout, error) {
 	return layout, nil
 }
 
+// declaredIn returns the history without the memories that name a scene which is gone.
+func (h history) declaredIn(c *catalog) history {
+	return slices.DeleteFunc(slices.Clone(h), func(m memory) bool {
+		return slices.ContainsFunc(m.layout, func(e scenegraph.Entry) bool { return c.findSaved(e.Scene.Name) == nil })
+	})
+}
+
 // past holds the history. Other goroutines may read it.
 type past struct {
 	limit   int // Config.History

@@ -27,6 +27,7 @@ type hold struct {
 // holds is the list of the pre-caches that the game asked for. It is safe from
 // any goroutine, but only the game loop starts and releases them.
 type holds struct {
+	frame          *frame
 	mu             sync.Mutex
 	byScene        map[string]*hold
 	made           int
@@ -46,7 +47,7 @@ func (l *holds) add(scene string, o options, serial uint64) (*Ticket, error) {
 	}
 	l.made++
 	h := &hold{scene: scene, options: o, number: l.made, serial: serial}
-	h.ticket = &Ticket{load: &h.load, cancel: func() { l.drop(scene, h, ErrCanceled) }}
+	h.ticket = &Ticket{frame: l.frame, load: &h.load, cancel: func() { l.drop(scene, h, ErrCanceled) }}
 	l.byScene[scene], l.asked = h, append(l.asked, h)
 	return h.ticket, nil
 }
@@ -119,6 +120,9 @@ type holdLoader struct {
 
 func (l holdLoader) start(h *hold, scope *store.Scope, reach store.Reach) error {
 	h.scope = scope
+	if _, err := l.catalog.find(h.scene); err != nil { // Redefine has dropped it
+		return err
+	}
 	needs, err := l.registry.needs(scenegraph.Layout{}.Add(l.catalog.withClosure(h.scene), h.payload)...)
 	if err == nil {
 		needs.Priority, needs.Reach = store.Precache, reach

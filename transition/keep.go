@@ -27,12 +27,16 @@ func (k *keep) update() {
 		return
 	}
 	if !k.started() {
-		k.start(store.Request{Patterns: [][]string{k.patterns}, Priority: store.Transition})
+		k.start(k.request())
 	}
 	p, err := k.poll()
 	if k.failed, k.loaded = err != nil, err == nil && p.Finished; k.failed {
 		k.report(p.First)
 	}
+}
+
+func (k *keep) request() store.Request {
+	return store.Request{Patterns: [][]string{k.patterns}, Priority: store.Transition}
 }
 
 func (k *keep) over() bool { return k.loaded || k.failed }

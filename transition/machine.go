@@ -129,13 +129,21 @@ func (m *machine) advance() {
 		default:
 			m.runTools.flow.decide()
 			req := m.runTools.queue.start()
-			if req == nil {
+			if req == nil || !m.runTools.background.makeWayFor(req) {
 				return
 			}
 			starts++
 			m.begin(req)
 		}
 	}
+}
+
+// stackIsSettled reports whether no request of the queue is changing the stack, or is about to.
+func (m *machine) stackIsSettled() bool {
+	if m.run != nil {
+		return m.run.decided()
+	}
+	return m.handover == nil
 }
 
 // endFrame decides the events that this frame has fired, if it is their turn, so
@@ -203,6 +211,7 @@ func (m *machine) step() bool {
 	case r.stage == data.Idle:
 		finished := r.finish(m.handover != nil)
 		m.run = nil
+		r.background.release()
 		publish(r.news, finished)
 	default:
 		switch r.step() {

@@ -1,6 +1,8 @@
 package transition
 
 import (
+	"io/fs"
+
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
@@ -16,30 +18,32 @@ type port = seam.Port[managerlink.Manager]
 // is safe from any goroutine or is for the game loop.
 type Manager struct {
 	port
-	handlers  handlers.Registry
-	events    events.Bus
-	catalog   *catalog
-	frame     *frame
-	news      *notifier
-	assets    *assets
-	keep      *keep
-	queue     *queue
-	precaches *precaches
-	scenes    *scenes
-	flow      *flow
-	machine   *machine
+	handlers   handlers.Registry
+	events     events.Bus
+	catalog    *catalog
+	frame      *frame
+	news       *notifier
+	assets     *assets
+	keep       *keep
+	queue      *queue
+	precaches  *precaches
+	scenes     *scenes
+	flow       *flow
+	background *background
+	machine    *machine
 }
 
 // New returns a manager with no scene live. It reports every fault in cfg, not
 // just the first. Files are not looked at until they are needed.
 func New(cfg Config) (*Manager, error) {
 	var f faults
-	declared := newGraph(cfg.declarations(), &f)
+	declared := newGraph(cfg.declared(), &f)
 	if cfg.check(declared, &f); len(f.list) > 0 {
 		return nil, f.err()
 	}
-	m := &Manager{catalog: &catalog{graph: declared}}
+	m := &Manager{catalog: &catalog{graph: declared, fallback: cfg.Fallback}}
 	m.assemble(cfg.withDefaults())
+	m.fillLink(cfg.FS)
 	m.assets.bindEnvironments(cfg.Scenes)
 	return m, nil
 }
@@ -58,7 +62,7 @@ func (m *Manager) assemble(cfg Config) {
 	m.keep = newKeep(cfg.Keep, m.assets.public, m.news.logger("segue: Config.Keep failed to load"))
 	board, past, caller := &statusBoard{}, &past{limit: cfg.History}, &caller{frame: m.frame, link: link}
 	admission := &admission{m.catalog, registered, past, options{policy: cfg.Policy, loading: cfg.Loading}, cfg.StrictNext}
-	m.queue = &queue{board: board, admission: admission}
+	m.queue = &queue{frame: m.frame, board: board, admission: admission}
 	m.precaches = newPrecaches(holdLoader{m.frame, m.assets.cache, m.catalog, registered}, prefetch{limit: cfg.Prefetch, reclaims: cfg.Retain > 0}, m.keep, m.news)
 	m.scenes = &scenes{frame: m.frame, assets: m.assets.public, tasks: tasks, caller: caller, news: m.news}
 	m.flow = &flow{
@@ -66,14 +70,33 @@ func (m *Manager) assemble(cfg Config) {
 		heldBack: map[sceneEvent]uint64{},
 	}
 	m.scenes.fire = m.flow.fire
-	m.machine = newMachine(
-		scriptTools{m.frame, m.assets, registered, m.scenes, caller, &bookmarks{caller: caller, registry: registered}, board, m.news},
-		runTools{m.catalog, m.queue, &cover{report: m.news.logger("segue: Fade.Ease panicked")}, m.keep, m.precaches, m.flow, past, cfg.Fallback},
-	)
+	tools := scriptTools{m.frame, m.assets, registered, m.scenes, caller, &bookmarks{caller: caller, registry: registered}, board, m.news}
+	cover := &cover{report: m.news.logger("segue: Fade.Ease panicked")}
+	m.background = &background{
+		tools: tools, catalog: m.catalog, queue: m.queue, cover: cover, precaches: m.precaches,
+		inbox: backgroundInbox{newest: map[string]*backgroundRun{}},
+	}
+	m.machine = newMachine(tools, runTools{m.catalog, m.queue, cover, m.keep, m.precaches, m.flow, past, m.background})
+}
 
-	link.Scenes, link.On, link.Revision = m.catalog.all, m.catalog.on, m.catalog.revision.Load
-	link.Cancel, link.Stages = m.queue.cancelOldest, m.machine.table
-	link.Precaching = func() bool { return m.precaches.pending(m.scenes.baseScene()) }
+// fillLink gives Segue's other packages what they need of the manager.
+func (m *Manager) fillLink(fsys fs.FS) {
+	link := seam.Of(m)
+	link.FS, link.Logger, link.Closed = fsys, m.news.log, make(chan struct{})
+	link.Scenes, link.On, link.Revision, link.Declared = m.catalog.all, m.catalog.on, m.catalog.revision.Load, m.catalog.declared
+	link.Stages, link.Retry = m.machine.table, m.queue.retry
+	link.Scene = func(name string) (data.Scene, bool) {
+		s := m.catalog.scene(name)
+		return s, s.Name != ""
+	}
+	link.Cancel = func() bool { return m.queue.cancelOldest() || m.background.cancelOldest() }
+	link.Precaching = func() bool { return m.precaches.pending(m.scenes.baseScene()) || m.background.pending() }
+	link.AddRegion = func(r managerlink.Region) managerlink.RegionHandle {
+		if running := m.machine.run; running != nil && !running.decided() {
+			return m.background.addRegion(r, &running.progress)
+		}
+		return m.background.addRegion(r, nil)
+	}
 }
 
 // Handlers returns the registry of handlers. It is safe from any goroutine.
@@ -132,7 +155,7 @@ func (m *Manager) WaitingOn() []string {
 	if m.machine.run == nil {
 		return nil
 	}
-	return m.machine.run.waitingOn()
+	return append(m.machine.run.waitingOn(), m.background.waitingOn()...)
 }
 
 // Live returns the visits that have fully entered, bottom to top. Call it on

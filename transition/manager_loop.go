@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/segue/segue/internal/seam"
 )
 
 const (
@@ -65,10 +67,11 @@ func (m *Manager) play(dt time.Duration) {
 	m.keep.update()
 	m.queue.expire()
 	m.machine.advance()
-	m.machine.pauseForModal()
 	for m.assets.step() {
 		continue
 	}
+	m.background.update(m.machine.stackIsSettled())
+	m.machine.pauseForModal()
 	m.scenes.update(dt)
 	m.frame.host.RunTasks()
 	m.machine.endFrame()
@@ -88,6 +91,7 @@ func (m *Manager) play(dt time.Duration) {
 func (m *Manager) Close() error {
 	m.queue.close()
 	m.precaches.holds.close()
+	m.background.inbox.close()
 	if m.frame.reach(closeAsked); !m.frame.inUse.CompareAndSwap(false, true) {
 		return nil
 	}
@@ -113,7 +117,7 @@ func (m *Manager) close() error {
 		if err := m.runFrame(closeFrame, m.playClosing); err != nil {
 			return err
 		}
-		if m.machine.run != nil { // the game is not there to drive these phases
+		if m.Status().Busy { // the game is not there to drive these phases
 			if err := errors.Join(m.Tasks().FixedUpdate(closeFrame), m.Tasks().EndFrame()); err != nil {
 				return err
 			}
@@ -125,11 +129,12 @@ func (m *Manager) close() error {
 	m.scenes.caller.emptied()
 	m.news.returnLater(m.assets.cache.Close())
 	m.frame.reach(closed)
+	close(seam.Of(m).Closed)
 	return m.news.takeErrors()
 }
 
 func (m *Manager) playClosing(time.Duration) {
-	if m.machine.advance(); m.machine.run != nil {
+	if m.machine.advance(); m.Status().Busy {
 		m.frame.host.RunTasks() // an OnExit may be waiting for one
 	}
 }

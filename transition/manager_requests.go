@@ -30,7 +30,14 @@ func (m *Manager) Remove(scene string, opts ...Option) (*Ticket, error) {
 
 func (m *Manager) submit(kind data.Kind, scene string, opts []Option) (ticket *Ticket, err error) {
 	r, err := m.queue.admission.newRequest(kind, scene, opts)
-	if err == nil {
+	switch {
+	case err != nil:
+	case r.background && !r.replacesBase():
+		var b *backgroundRun
+		if b, err = m.background.submit(r, func(*backgroundRun) {}); err == nil {
+			ticket = b.ticket
+		}
+	default:
 		ticket, err = m.queue.submit(r)
 	}
 	return ticket, refusal(kind.String(), err)

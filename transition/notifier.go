@@ -27,7 +27,7 @@ func (n *notifier) logger(message string) func(error) {
 
 func (n *notifier) logFailure(err *Error, kind string, ticket *Ticket) {
 	level, message := slog.LevelError, "segue: request failed"
-	if errors.Is(err, ErrCanceled) || errors.Is(err, ErrClosed) {
+	if calledOff(err) {
 		level, message = slog.LevelInfo, "segue: request called off"
 	}
 	n.log.Log(context.Background(), level, message, "kind", kind, "id", ticket.ID(), "err", err)

@@ -26,6 +26,7 @@ type options struct {
 	ctx                       context.Context
 	adds                      []addition
 	skipHistory, clearHistory bool
+	background                bool
 	alone                     bool // it joins no other request
 }
 
@@ -70,6 +71,15 @@ func WithRemove(scenes ...string) Option {
 func WithAdd(scene string, payload any) Option {
 	return Option{func(o *options) { o.adds = append(o.adds, addition{scene, payload}) }}
 }
+
+// WithBackground takes an Add or a Remove out of the queue. It leaves [Status] and
+// the cover alone, publishes only SceneEntered and SceneExited, and is never
+// refused as busy. It cannot go with [WithFade], [WithAdd] or [WithRemove].
+//
+// The scene loads beside others, behind any transition and ahead of pre-caches.
+// It then enters directly below the lowest persistent or modal additive scene. A
+// later Remove of it, or change of base, calls off one that has not entered.
+func WithBackground() Option { return Option{func(o *options) { o.background = true }} }
 
 // WithoutHistory keeps the scenes that leave out of the history, so that
 // [Manager.Back] passes over them.

@@ -24,7 +24,7 @@ type precaches struct {
 func newPrecaches(loader holdLoader, guesses prefetch, k *keep, news *notifier) *precaches {
 	guesses.holdLoader = loader
 	return &precaches{
-		holdLoader: loader, holds: holds{byScene: map[string]*hold{}},
+		holdLoader: loader, holds: holds{frame: loader.frame, byScene: map[string]*hold{}},
 		prefetch: guesses, keep: k, news: news,
 	}
 }
@@ -113,6 +113,23 @@ func (p *precaches) fail(h *hold, cause error) {
 	h.released = true
 	h.release()
 	p.news.logFailure(newError(data.Preload, h.scene, cause), "Precache", h.ticket)
+}
+
+// restart loads the holds afresh whose scopes are out of date.
+func (p *precaches) restart(outdated func(*store.Scope) bool) {
+	p.sweep()
+	for _, h := range p.holds.list() {
+		if h.scope != nil && outdated(h.scope) {
+			if h.release(); h.loaded {
+				p.waiting = append(p.waiting, h)
+			}
+			h.load, h.loaded = load{}, false
+		}
+	}
+	if slices.ContainsFunc(slices.Concat(p.prefetch.holds, p.prefetch.reclaimed), func(h *hold) bool { return outdated(h.scope) }) {
+		p.prefetch.dropAll()
+		p.prefetch.dropReclaimed(0)
+	}
 }
 
 // all returns the pre-caches and the prefetches.

@@ -5,10 +5,11 @@ import "github.com/segue/segue/data"
 // progress adds up the weighted parts of a request. No part ever falls, so
 // neither does the sum.
 type progress struct {
-	parts  []part // one for each stage, then one for each step
-	total  float64
-	frozen bool
-	value  float64
+	parts    []part // one for each stage, then one for each step
+	reserved int    // the part after those, or 0
+	total    float64
+	frozen   bool
+	value    float64
 }
 
 type part struct{ weight, done float64 }
@@ -30,7 +31,7 @@ func (p *progress) set(i int, done float64) {
 		sum += part.weight * part.done
 	}
 	if p.total > 0 {
-		p.value = min(1, sum/p.total)
+		p.value = max(p.value, min(1, sum/p.total))
 	}
 }
 
@@ -42,6 +43,25 @@ type share struct {
 
 func (p *progress) setShare(s share, done float64) {
 	p.set(int(s.stage), (float64(s.i)+done)/float64(s.n))
+}
+
+// reserve sets most of what is left of a stage's share aside, for work that has
+// joined it. It does so once.
+func (p *progress) reserve(stage data.Stage) {
+	const most = 0.8
+	old := p.parts[stage]
+	if p.reserved > 0 || old.weight == 0 || old.done == 1 {
+		return
+	}
+	weight := most * old.weight * (1 - old.done)
+	p.parts[stage] = part{old.weight - weight, old.weight * old.done / (old.weight - weight)}
+	p.reserved, p.parts = len(p.parts), append(p.parts, part{weight: weight})
+}
+
+func (p *progress) setReserved(done float64) {
+	if p.reserved > 0 {
+		p.set(p.reserved, done)
+	}
 }
 
 // complete makes the progress exactly 1, unless a failure has frozen it.

@@ -15,6 +15,7 @@ const maxQueued = 64
 // queue holds the unfinished requests. It is where the game loop and other
 // goroutines meet.
 type queue struct {
+	frame     *frame
 	admission *admission
 	board     *statusBoard
 	serial    atomic.Uint64 // orders requests and pre-caches
@@ -24,6 +25,7 @@ type queue struct {
 	closed   bool
 	origin   string   // the base scene when the last request ended
 	additive []string // and the scenes above it
+	stranded *request // asks again for the change that left no scene, until another starts
 }
 
 func (q *queue) submit(r *request) (*Ticket, error) {
@@ -55,7 +57,7 @@ func (q *queue) submit(r *request) (*Ticket, error) {
 	if r.policy == Replace && n > 0 {
 		q.stopAll(fmt.Errorf("%w: replaced by %v %q", ErrCanceled, r.kind, r.scene))
 	}
-	r.ticket.line, q.pending = mainLine, append(q.pending, r)
+	r.ticket.frame, q.pending = q.frame, append(q.pending, r)
 	return q.ticketOf(r, r.silent), nil
 }
 
@@ -169,7 +171,9 @@ func (q *queue) start() *request {
 	if len(q.pending) == 0 || q.pending[0].undecided() {
 		return nil
 	}
-	q.pending[0].started = true
+	if q.pending[0].started = true; q.pending[0].replacesBase() {
+		q.stranded = nil
+	}
 	return q.pending[0]
 }
 
@@ -211,11 +215,45 @@ func (q *queue) waitingModal() string {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, r := range q.pending {
-		if !r.started && !r.undecided() && (r.modal != "" || r.replacesBase()) {
+		if !r.begun && !r.undecided() && (r.modal != "" || r.replacesBase()) {
 			return r.modal
 		}
 	}
 	return ""
+}
+
+// waitsBefore reports whether a request that was made before a serial number has
+// yet to begin.
+func (q *queue) waitsBefore(serial uint64) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return slices.ContainsFunc(q.pending, func(r *request) bool { return !r.begun && !r.undecided() && r.serial < serial })
+}
+
+// noteStack tells of the live scenes, after a background request has changed them.
+func (q *queue) noteStack(base string, additive []string) {
+	q.mark(func() { q.origin, q.additive = base, additive })
+}
+
+// noteStranded keeps what retry needs of a request that has left no scene. base is
+// the one that it started from, if any.
+func (q *queue) noteStranded(r *request, base *visit) {
+	again := &request{kind: data.Change, scene: r.scene, back: r.back, restore: r.restore, options: r.options}
+	if again.ctx, again.policy = nil, Queue; r.kind != data.Change && base != nil {
+		again.scene, again.payload = base.Scene.Name, base.entry().EntersWith()
+	}
+	q.mark(func() { q.stranded = again })
+}
+
+// retry asks again for the change that left no scene, and reports whether there was one.
+func (q *queue) retry() bool {
+	var r *request
+	q.mark(func() { r, q.stranded = q.stranded, nil })
+	if r == nil {
+		return false
+	}
+	_, err := q.submit(r)
+	return err == nil
 }
 
 // retire takes the running request out and answers it.
@@ -242,7 +280,7 @@ func (q *queue) status() Status {
 	next := q.pending[0]
 	s := Status{Busy: true, Kind: next.kind, From: q.origin, To: next.scene, Cover: last.Cover, Style: last.Style, Blend: last.Blend}
 	switch next.kind {
-	case data.Reload:
+	case data.Reload, data.Refresh:
 		s.To = s.From
 	case data.Add:
 		s.From = ""

@@ -24,7 +24,7 @@ func (r *run) interruption() error {
 		return nil
 	}
 	err := r.queue.stopped(r.req)
-	if decided := r.committed || r.stage == data.Recover || r.stage == data.FadeOut; decided && !errors.Is(err, ErrClosed) {
+	if (r.decided() || r.stage == data.Recover) && !errors.Is(err, ErrClosed) {
 		return nil
 	}
 	return err
@@ -53,6 +53,9 @@ func (r *run) unwind() outcome {
 	if !r.endVisits() {
 		return waits
 	}
+	if r.refresh != nil && !r.committed {
+		r.refresh.rollBack()
+	}
 	r.assets.cache.DetachWorkers()
 	way := r.wayOut()
 	r.recovery.unwinding = false
@@ -69,7 +72,7 @@ func (r *run) wayOut() outcome {
 	case r.queue.claimSuccessor():
 		return yields
 	case r.stage == data.FadeIn && slices.Equal(r.scenes.stack, r.previous) && !r.needsFallback():
-		r.recovery.left = r.req.replacesBase()
+		r.recovery.left = r.req.risksBase()
 		r.applyEnvironment()
 		r.releaseSpent()
 		r.wake()
@@ -81,7 +84,8 @@ func (r *run) wayOut() outcome {
 
 // recover returns the ops of one attempt to get back. If it fails, fail asks for the next.
 func (r *run) recover() []op {
-	goal := r.previous.layout()
+	// A region's streamer brings it back, unless all that it needs are its old files.
+	goal := r.previous.filter(func(v *visit) bool { return v.live || !v.removed && (v.region == nil || r.refresh != nil) }).layout()
 	if base := r.previous.base(); r.recovery.begun && base != nil && base.live {
 		goal = r.scenes.stack.layout() // the base never left, so keep what did come back above it
 	} else if r.recovery.begun {
@@ -96,7 +100,7 @@ func (r *run) recoverTo(goal scenegraph.Layout) []op {
 	r.pursue(goal, AfterUnload)
 	ops := r.exitAll(r.diff.leaving, true)
 	if a := r.arrival; a != nil {
-		ops = slices.Concat(ops, []op{r.pin, a.resolve}, r.makeRoom(), a.loadMap(r.applyEnvironment), r.enterGoal(func() {}))
+		ops = slices.Concat(ops, []op{r.pin, a.resolve}, r.makeRoom(), r.loadMap(), r.enterGoal(func() {}))
 	}
 	return append(ops, do(func() { r.ops = append(r.ops, r.endRecovery()...) }))
 }
@@ -105,13 +109,13 @@ func (r *run) recoverTo(goal scenegraph.Layout) []op {
 func (r *run) endRecovery() []op {
 	if r.needsFallback() {
 		r.recovery.fellBack = true
-		return r.recoverTo(r.scenes.stack.layout().Change(r.catalog.withClosure(r.fallback), nil))
+		return r.recoverTo(r.scenes.stack.layout().Change(r.catalog.withClosure(r.catalog.fallback), nil))
 	}
-	return slices.Concat(r.makeRoom(), []op{do(func() { r.recovery.left = r.req.replacesBase() })}, r.resumeScenes())
+	return slices.Concat(r.makeRoom(), []op{do(func() { r.recovery.left = r.req.risksBase() })}, r.resumeScenes(), []op{r.awaitRegions})
 }
 
 func (r *run) needsFallback() bool {
-	return r.req.replacesBase() && r.fallback != "" && !r.recovery.fellBack && r.scenes.stack.layout().Stranded()
+	return r.req.risksBase() && r.catalog.fallback != "" && !r.recovery.fellBack && r.scenes.stack.layout().Stranded()
 }
 
 func (r *run) makeRoom() []op {

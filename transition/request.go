@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/managerlink"
 	"github.com/segue/segue/internal/scenegraph"
 )
 
@@ -17,12 +18,14 @@ type request struct {
 	modal  string // one that it adds, if any
 	options
 
-	firing  firing   // if an event made it
+	firing  firing // if an event made it
+	refresh *refreshRequest
 	back    bool     // a Change to the newest memory
 	restore *restore // a Change to a saved stack
 
 	silent   bool  // of Visit.Fire, and nobody has its ticket
 	started  bool  // the game loop has it
+	begun    bool  // and runs it
 	entering bool  // its Enter stage has begun
 	failing  bool  // it will not succeed
 	stop     error // why it should stop
@@ -46,6 +49,12 @@ func (f *firing) key() sceneEvent {
 	return sceneEvent{f.owner.Scene.Name, f.event}
 }
 
+// refreshRequest is what a Refresh or a Redefine asks for.
+type refreshRequest struct {
+	paths    []string
+	declared *managerlink.Declared
+}
+
 // restore is a save that has been read.
 type restore struct {
 	memory
@@ -53,6 +62,9 @@ type restore struct {
 }
 
 func (r *request) replacesBase() bool { return r.kind == data.Change || r.kind == data.Reload }
+
+// risksBase reports whether its failure can leave the game with no base scene.
+func (r *request) risksBase() bool { return r.replacesBase() || r.refresh != nil }
 
 // undecided reports whether it is an event that has not met its triggers. Its
 // kind and scene mean nothing yet.
@@ -65,7 +77,7 @@ func (r *request) returns() bool { return r.back || r.restore != nil }
 // bound to fail, or a retry would be lost with it.
 func (r *request) canJoin(later *request) bool {
 	switch {
-	case later.alone || r.doomed():
+	case later.alone || later.refresh != nil || r.doomed():
 		return false
 	case later.undecided():
 		return r.firing.event == later.firing.event && r.firing.owner == later.firing.owner

@@ -6,20 +6,21 @@ import (
 
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/events"
+	"github.com/segue/segue/internal/managerlink"
 	"github.com/segue/segue/internal/scenegraph"
 	"github.com/segue/segue/internal/store"
 )
 
 // runTools is what a request needs besides the tools of its script.
 type runTools struct {
-	catalog   *catalog
-	queue     *queue
-	cover     *cover
-	keep      *keep
-	precaches *precaches
-	flow      *flow
-	past      *past
-	fallback  string // Config.Fallback
+	catalog    *catalog
+	queue      *queue
+	cover      *cover
+	keep       *keep
+	precaches  *precaches
+	flow       *flow
+	past       *past
+	background *background
 }
 
 // run is a request on its way through the machine.
@@ -34,6 +35,7 @@ type run struct {
 	diff     diff     // the way to its goal, or to that of its recovery
 	arrival  *arrival // until those visits have entered
 
+	refresh *refresh
 	earlier memory   // what Back or Restore returns to
 	history *history // as it will be once the request has committed, from when that is known
 
@@ -69,8 +71,7 @@ func newRun(s scriptTools, t runTools, req *request, from handover) *run {
 		data: &data.SceneChangeData{ID: req.ticket.ID(), Kind: req.kind, Payload: req.payload, Event: req.firing.event},
 	}}
 	if r.refused = r.describe(); r.refused == nil {
-		r.pursue(req.goal(r.catalog, r.scenes.stack.layout(), r.data.To.Name, r.data.Payload, r.earlier.layout), req.loading)
-		if r.arrival != nil {
+		if r.pursue(r.goal(), req.loading); r.arrival != nil && r.refresh == nil {
 			r.arrival.named = r.arrival.visits.find(r.data.To.Name)
 		}
 		r.scenes.suspend(r.diff)
@@ -101,17 +102,28 @@ func (r *run) describe() error {
 		r.data.To = r.catalog.scene(req.scene)
 	case data.Remove:
 		r.data.From = r.catalog.scene(req.scene)
-	case data.Reload:
+	case data.Reload, data.Refresh:
 		r.data.To, r.scene = r.data.From, r.data.From.Name
 	case data.Close:
 		r.scene = r.data.From.Name
 	}
 	base, additive := origin.names()
-	err := cmp.Or(req.firing.fault, r.queue.admission.admit(req, expectedStack{base: base, additive: additive}))
-	if err == nil && req.returns() {
+	admission := r.queue.admission
+	err := cmp.Or(req.firing.fault, admission.stillDeclared(req), admission.admit(req, expectedStack{base: base, additive: additive}))
+	switch {
+	case err == nil && req.returns():
 		err = r.describeReturn()
+	case err == nil && req.refresh != nil:
+		r.refresh, err = beginRefresh(r.previous, r.assets, r.catalog, r.keep, req.refresh)
 	}
 	return err
+}
+
+func (r *run) goal() scenegraph.Layout {
+	if r.refresh != nil {
+		return r.refresh.goal()
+	}
+	return r.req.goal(r.catalog, r.scenes.stack.layout(), r.data.To.Name, r.data.Payload, r.earlier.layout)
 }
 
 // pursue makes a layout the goal.
@@ -119,9 +131,14 @@ func (r *run) pursue(goal scenegraph.Layout, loading Loading) {
 	if r.diff = r.scenes.diff(goal); len(r.diff.arriving) > 0 {
 		r.arrival = &arrival{script: &r.script, visits: r.diff.arriving, loading: loading}
 	}
+	for old, fresh := range r.previous.replacedBy(r.diff.arriving) {
+		fresh.fill(old.region)
+	}
 }
 
-func (r *run) exits() bool  { return len(r.diff.leaving) > 0 || r.req.replacesBase() }
+func (r *run) exits() bool {
+	return len(r.diff.leaving) > 0 || r.req.replacesBase() || r.refresh.swapsKeep()
+}
 func (r *run) enters() bool { return len(r.diff.arriving) > 0 }
 
 func (r *run) chooseFade() {
@@ -132,6 +149,8 @@ func (r *run) chooseFade() {
 		r.cover.use(*r.req.fade)
 	case r.req.replacesBase():
 		r.cover.use(r.catalog.fade(r.data.From.Name, r.data.To.Name))
+	case r.refresh != nil:
+		r.cover.holdLastFrame()
 	default:
 		return
 	}
@@ -142,6 +161,7 @@ func (r *run) chooseFade() {
 
 // start announces the request.
 func (r *run) start() {
+	r.queue.mark(func() { r.req.begun = true })
 	r.keep.retry()
 	r.shown = Status{
 		Busy: true, Kind: r.req.kind, From: r.data.From.Name, To: r.data.To.Name,
@@ -149,6 +169,9 @@ func (r *run) start() {
 	}
 	r.show()
 	publish(r.news, events.Started{Data: r.data, Scene: r.scene})
+	if r.refresh != nil {
+		publish(r.news, managerlink.Refresh{Phase: managerlink.Asked, Paths: r.req.refresh.paths})
+	}
 }
 
 // skip ends a request that passes through no stage.
@@ -219,13 +242,12 @@ func (r *run) finish(replaced bool) events.Finished {
 	}
 	if r.committed {
 		r.progress.complete()
-		if r.err != nil {
-			err := *r.err
-			err.Committed, r.err = true, &err
-		}
 		for _, scene := range r.req.precache {
 			_, _ = r.precaches.holds.add(scene, options{}, r.req.serial) // fails only once closed
 		}
+	}
+	if r.refresh != nil {
+		r.endRefresh()
 	}
 	if !r.committed {
 		r.flow.holdBack(r.req.firing.key())
@@ -235,16 +257,32 @@ func (r *run) finish(replaced bool) events.Finished {
 	r.markShown()
 	r.show()
 	if r.req.kind == data.Close && r.err != nil {
-		r.news.returnLater(r.err)
+		r.news.returnLater(r.finalError(r.committed))
 	} else if r.recovery.left && r.scenes.stack.layout().Stranded() && !r.queue.changeWaits() {
 		r.news.returnLater(fmt.Errorf("%w; %w", r.err, ErrNoScene))
+		r.queue.noteStranded(r.req, r.previous.base())
 	}
 	r.scenes.busyLogged = false
 	base, additive := origin.names()
-	r.queue.retire(r.err, base, additive)
+	r.queue.retire(r.finalError(r.committed), base, additive)
 	_, current := r.board.get()
 	return events.Finished{Data: r.data, Scene: current, Err: r.ticket.Err()}
 }
+
+// endRefresh lets go of the old values, and of the loads ahead that have some.
+func (r *run) endRefresh() {
+	f := r.refresh
+	if r.refresh = nil; r.committed {
+		r.past.set(r.past.get().declaredIn(r.catalog))
+		r.precaches.restart(f.outdated)
+		r.background.restart(f.outdated)
+	}
+	f.end()
+	publish(r.news, managerlink.Refresh{Phase: managerlink.Ended, Scenes: f.scenes, Err: r.data.Cause})
+}
+
+// decided reports whether the request will change the stack no further.
+func (r *run) decided() bool { return r.committed || r.stage == data.FadeOut }
 
 func (r *run) markShown() {
 	if r.req.kind == data.Close {

@@ -40,7 +40,7 @@ func (r *run) historyAfter() history {
 	case req.back:
 		h = slices.Clone(h[:len(h)-1])
 	case req.kind == data.Change && !req.skipHistory && r.past.limit > 0 && r.previous.base() != nil:
-		remembered := r.previous.filter(func(v *visit) bool { return !v.isModal() })
+		remembered := r.previous.filter(func(v *visit) bool { return !v.isModal() && v.region == nil })
 		m := memory{r.bookmarks.layout(remembered, func(scene string, err error) { r.report(&blame{scene: scene, error: err}) }), req.firing.key()}
 		for i, e := range m.layout { // so as not to keep the visit, with its handler and its map
 			scene := *e.Scene

@@ -25,7 +25,7 @@ func (s saves) write(visits stack, past history) ([]byte, error) {
 	var err error
 	layout := s.bookmarks.layout(visits.filter(func(v *visit) bool {
 		_, takesBookmarks := v.bookmarker()
-		return !v.isModal() || takesBookmarks
+		return v.region == nil && (!v.isModal() || takesBookmarks)
 	}), func(scene string, fault error) { err = errors.Join(err, fmt.Errorf("scene %q: %w", scene, fault)) })
 	if err != nil {
 		return nil, err

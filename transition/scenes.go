@@ -46,7 +46,9 @@ type diff struct {
 
 // diff prepares a visit for each scene of a layout that is not live.
 func (s *scenes) diff(goal scenegraph.Layout) (d diff) {
-	leaving, source := scenegraph.Diff(s.stack.layout(), goal)
+	live := s.stack.layout()
+	goal = goal.WithoutOrphans(live)
+	leaving, source := scenegraph.Diff(live, goal)
 	for _, at := range leaving {
 		d.leaving = append(d.leaving, s.stack[at])
 	}
@@ -64,10 +66,12 @@ func (s *scenes) diff(goal scenegraph.Layout) (d diff) {
 
 func (s *scenes) newVisit(e scenegraph.Entry) *visit {
 	s.visitsMade++
-	v := &visit{id: s.visitsMade, replaces: e.Visit, base: e.Base, start: e.Payload, resumed: e.Marked, Visit: handlers.Visit{
-		Scene: *e.Scene, Payload: e.EntersWith(), Assets: s.assets.NewScope(e.Scene.Name), Tasks: s.tasks.NewGroup(e.Scene.Name),
+	v := &visit{id: s.visitsMade, replaces: e.Visit, base: e.Base, Visit: handlers.Visit{
+		Scene: *e.Scene, Assets: s.assets.NewScope(e.Scene.Name), Tasks: s.tasks.NewGroup(e.Scene.Name),
 	}}
 	v.scope, v.state = *seam.Of(v.Assets), seam.Of(&v.Visit)
+	v.resumeFrom(e)
+	v.state.Record = v
 	v.state.Fire = func(event string, payload any) error { return s.fire(v, event, payload) }
 	return v
 }
@@ -124,12 +128,27 @@ func (s *scenes) arrange(goal stack) {
 
 // enter puts a visit on the stack, by its order.
 func (s *scenes) enter(v *visit) {
-	v.live, v.awake = true, s.frame.number
+	if v.live, v.awake = true, s.frame.number; v.region != nil {
+		v.region.entered = v
+	}
 	s.edit(func() { s.stack = slices.Insert(s.stack, s.stack.search(v.order), v) })
 	if v.isModal() && v.order > s.ceiling {
 		s.setCeiling(v.order)
 	}
 	s.repause(v)
+}
+
+// enterBelowOverlays puts a visit directly below the lowest persistent or modal additive scene.
+func (s *scenes) enterBelowOverlays(v *visit) {
+	at := s.stack.firstOverlay()
+	if v.order = 1; at > 0 {
+		v.order = s.stack[at-1].order + 1
+	}
+	for _, above := range s.stack[at:] {
+		above.order++
+	}
+	s.ceiling = s.ceilingOf(s.stack[at:])
+	s.enter(v)
 }
 
 // leave takes a visit off the stack.
@@ -198,12 +217,22 @@ func (s *scenes) suspend(d diff) {
 }
 
 // wake ends the uncertainty of a request: the scenes that are live now are here
-// to stay. Those that waited for a modal of previous which has left get its result.
+// to stay, and are told of the modals that have left.
 func (s *scenes) wake(previous stack, resultOf func(modal string) any) {
+	for _, v := range s.stack {
+		if v.suspended = false; !v.removed {
+			v.state.Leaving, v.marked = false, false
+		}
+	}
+	s.tellOfModals(previous, resultOf)
+	s.repause(s.stack...)
+}
+
+// tellOfModals gives the scenes that waited for a modal of previous which has left its result.
+func (s *scenes) tellOfModals(previous stack, resultOf func(modal string) any) {
 	present := make(map[int]bool, len(s.stack))
 	for _, v := range s.stack {
 		present[v.id], present[v.replaces] = true, true
-		v.state.Leaving, v.suspended, v.marked = false, false, false
 	}
 	for i, modal := range slices.Backward(previous) {
 		if !modal.isModal() || present[modal.id] {
@@ -217,7 +246,6 @@ func (s *scenes) wake(previous stack, resultOf func(modal string) any) {
 			}
 		}
 	}
-	s.repause(s.stack...)
 }
 
 // deliverResults calls OnResume of the scenes that no modal covers.
@@ -261,18 +289,23 @@ func (s *scenes) update(dt time.Duration) {
 	host := s.frame.host
 	start := host.Now()
 	for _, v := range s.stack {
-		updater, ok := v.Handler.(handlers.Updater)
-		if !ok || !s.updates(v) || s.frame.phase() != open {
-			continue
+		if updater, ok := v.Handler.(handlers.Updater); ok && s.updates(v) && s.frame.phase() == open {
+			s.callUpdate(v, updater, dt)
 		}
-		switch err := s.caller.invoke(v.Scene.Name, "OnUpdate", func() error { return updater.OnUpdate(&v.Visit, dt) }); {
-		case err == nil:
-		case !errors.Is(err, ErrBusy):
-			s.news.returnLater(fmt.Errorf("segue: scene %q: %w", v.Scene.Name, err))
-		case !s.busyLogged: // once for each request that is in the way, not once a frame
-			s.busyLogged = true
-			s.news.log.Warn("segue: request refused", "scene", v.Scene.Name, "err", err)
+		for i := 0; i < len(v.state.EachFrame) && !v.state.Leaving; i++ {
+			v.state.EachFrame[i](dt)
 		}
 	}
 	host.Refund(host.Now() - start)
+}
+
+func (s *scenes) callUpdate(v *visit, updater handlers.Updater, dt time.Duration) {
+	switch err := s.caller.invoke(v.Scene.Name, "OnUpdate", func() error { return updater.OnUpdate(&v.Visit, dt) }); {
+	case err == nil:
+	case !errors.Is(err, ErrBusy):
+		s.news.returnLater(fmt.Errorf("segue: scene %q: %w", v.Scene.Name, err))
+	case !s.busyLogged: // once for each request that is in the way, not once a frame
+		s.busyLogged = true
+		s.news.log.Warn("segue: request refused", "scene", v.Scene.Name, "err", err)
+	}
 }

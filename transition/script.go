@@ -48,6 +48,7 @@ type script struct {
 	data     *data.SceneChangeData
 	scene    string // the one that the request names
 	priority store.Priority
+	quiet    bool // its failures are not logged
 
 	stage   data.Stage
 	ops     []op     // what is left of the stage
@@ -72,8 +73,10 @@ func (s *script) report(cause error) {
 		first.Err = errors.Join(first.Err, err)
 		s.err = &first
 	}
-	s.news.logFailure(err, s.data.Kind.String(), s.ticket)
-	s.caller.failed(s.stage)
+	if !s.quiet {
+		s.news.logFailure(err, s.data.Kind.String(), s.ticket)
+		s.caller.failed(s.stage)
+	}
 }
 
 // await works on a load within the budget. It fails at the load's first error.
@@ -145,8 +148,8 @@ func (s *script) runHook(v *visit, name string, part share) (done bool, err erro
 }
 
 func (s *script) resumeCall() (done bool, err error) {
-	// While the call runs, no request of its own line can finish.
-	done, err = s.call.resume(func(t *Ticket) bool { return t.line == s.ticket.line || slices.Contains(s.adopted, t) })
+	// While the call runs, no scene can come or go. Only a pre-cache can finish.
+	done, err = s.call.resume(func(t *Ticket) bool { return t.frame == s.frame && t.load == nil || slices.Contains(s.adopted, t) })
 	if done {
 		s.call = nil
 	}
@@ -167,7 +170,7 @@ func (s *script) waitingOn() (names []string) {
 	var batch *store.Batch
 	if s.call != nil {
 		names = append(names, s.call.name)
-		batch, _ = s.call.batch()
+		batch, _ = s.call.batch(s.frame)
 	} else if s.waiting != nil {
 		batch = s.waiting.batch
 	}
@@ -175,6 +178,16 @@ func (s *script) waitingOn() (names []string) {
 		names = append(names, batch.Pending(maxWaitingOn)...)
 	}
 	return names
+}
+
+// finalError returns the error for the ticket.
+func (s *script) finalError(committed bool) *Error {
+	if s.err == nil || !committed {
+		return s.err
+	}
+	err := *s.err
+	err.Committed = true
+	return &err
 }
 
 func (s *script) answerAdopted(err *Error) {

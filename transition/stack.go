@@ -1,6 +1,7 @@
 package transition
 
 import (
+	"iter"
 	"maps"
 	"slices"
 
@@ -55,6 +56,29 @@ func (s stack) names() (base string, additive []string) {
 		}
 	}
 	return base, additive
+}
+
+// firstOverlay returns the place of the lowest persistent or modal additive scene, or the length.
+func (s stack) firstOverlay() int {
+	if i := slices.IndexFunc(s, func(v *visit) bool { return !v.base && (v.Scene.Persistent || v.Scene.Modal) }); i >= 0 {
+		return i
+	}
+	return len(s)
+}
+
+// replacedBy yields each of the arriving visits that takes the place of one of s, after that one.
+func (s stack) replacedBy(arriving stack) iter.Seq2[*visit, *visit] {
+	return func(yield func(old, fresh *visit) bool) {
+		byID := make(map[int]*visit, len(s))
+		for _, v := range s {
+			byID[v.id] = v
+		}
+		for _, v := range arriving {
+			if old := byID[v.replaces]; old != nil && !yield(old, v) {
+				return
+			}
+		}
+	}
 }
 
 // topModal returns the place of the modal below which everything is paused, or -1.

@@ -8,12 +8,19 @@ import (
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/events"
 	"github.com/segue/segue/internal/corolink"
+	"github.com/segue/segue/internal/managerlink"
 )
 
 // fadeIn raises the cover while workers resolve the target.
 func (r *run) fadeIn() (ops []op) {
 	if r.refused != nil {
 		return []op{func() (bool, error) { return false, r.refused }}
+	}
+	if r.refresh.swapsKeep() {
+		ops = append(ops, func() (bool, error) {
+			_, done, err := r.await(&r.refresh.kept, finished)
+			return done, err
+		})
 	}
 	if a := r.arrival; a != nil {
 		if ops = append(ops, r.pin); a.loading == BeforeFade {
@@ -33,7 +40,11 @@ func (r *run) fadeIn() (ops []op) {
 
 // exit ends the leaving visits, top first.
 func (r *run) exit() []op {
-	return append(r.exitAll(r.diff.leaving, r.req.force), do(r.applyEnvironment))
+	ops := append(r.exitAll(r.diff.leaving, r.req.force), do(r.applyEnvironment))
+	if r.refresh != nil {
+		ops = slices.Insert(ops, 0, do(func() { publish(r.news, managerlink.Refresh{Phase: managerlink.Loaded}) }))
+	}
+	return ops
 }
 
 // unload disposes of what nothing holds, now that the target is pinned.
@@ -46,7 +57,11 @@ func (r *run) unload() []op {
 			// A cut to a pre-cached scene needs no room made, so it does not keep
 			// the player waiting: what the budget leaves goes in later frames.
 			instant = r.takePrecaches() && r.cover.fade.In == 0 && r.cover.fade.Out == 0 && r.arrival.all.batch.Progress().Finished
-			r.releaseSpent()
+			if r.refresh == nil {
+				r.releaseSpent()
+			} else { // the old values go last
+				r.refresh.apply(r.previous, r.diff.arriving)
+			}
 		}),
 		func() (bool, error) {
 			start, totals := r.frame.host.Now(), r.assets.drain()
@@ -86,13 +101,18 @@ func (r *run) preload() (ops []op) {
 }
 
 // loadMap builds the maps, makes the handlers, applies the environment and runs OnMapLoaded.
-func (r *run) loadMap() []op { return r.arrival.loadMap(r.applyEnvironment) }
+func (r *run) loadMap() []op {
+	scene := r.arrival.visits[0].Scene.Name
+	return append(r.arrival.loadMap(r.applyEnvironment), do(func() {
+		publish(r.news, events.MapLoaded{Data: r.data, Stage: r.stage, Scene: scene})
+	}))
+}
 
 // enter runs OnEnter, bottom first. With the last one the change has happened.
 func (r *run) enter() []op {
 	r.queue.mark(func() { r.req.entering = true })
 	r.arrival.announce(r.arrival.visits[0])
-	return slices.Concat([]op{do(func() { r.historyAfter() })}, r.enterGoal(r.commit), r.resumeScenes())
+	return slices.Concat([]op{do(func() { r.historyAfter() })}, r.enterGoal(r.commit), r.resumeScenes(), []op{r.awaitRegions})
 }
 
 // fadeOut holds the cover and lifts it, unless another request takes it over.
@@ -162,9 +182,11 @@ func (r *run) applyEnvironment() {
 }
 
 func (r *run) enterGoal(arrived func()) []op {
-	return append([]op{do(func() { r.scenes.arrange(r.diff.goal) })}, r.arrival.enter(func() {
-		r.arrival = nil
-		arrived()
+	return append([]op{do(func() { r.scenes.arrange(r.diff.goal) })}, r.arrival.enter(func(v *visit, last bool) {
+		if r.scenes.enter(v); last {
+			r.arrival = nil
+			arrived()
+		}
 	})...)
 }
 
@@ -174,6 +196,16 @@ func (r *run) resumeScenes() []op {
 		r.scenes.deliverResults(r.report)
 		return true, nil
 	}}
+}
+
+// awaitRegions waits for the regions that the entering scenes have had join the request.
+func (r *run) awaitRegions() (bool, error) {
+	if r.stage == data.Enter && r.queue.stopped(r.req) != nil {
+		return true, nil // too late to fail, but not too late to stop waiting
+	}
+	done := r.background.advanceJoined()
+	r.progress.setReserved(done)
+	return done == 1, nil
 }
 
 func (r *run) wake() {

@@ -11,8 +11,8 @@ import (
 // safe from any goroutine, and a task can await it.
 type Ticket struct {
 	cancel   func()
-	line     line
-	load     *load // of a request outside the queue; for the game loop
+	frame    *frame // tells its manager from another
+	load     *load  // of a pre-cache; for the game loop
 	finished atomic.Bool
 
 	// A door can fire on every frame, so the ID and the channel are made when asked for.
@@ -21,14 +21,6 @@ type Ticket struct {
 	done chan struct{}
 	err  error
 }
-
-// line is where a ticket's request waits for its turn.
-type line uint8
-
-const (
-	noLine line = iota // a pre-cache
-	mainLine
-)
 
 // ID returns the request's ID, as in its data.SceneChangeData.
 func (t *Ticket) ID() uuid.UUID {

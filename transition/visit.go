@@ -22,12 +22,14 @@ type visit struct {
 	id       int
 	replaces int // the ended visit whose place it takes, if any
 	base     bool
-	order    int // rises from the bottom of the stack; 0 for the base
+	region   *region // if it is one
+	order    int     // rises from the bottom of the stack; 0 for the base
 
 	start    any  // the payload that Reload starts over from, if it came back from a bookmark
 	resumed  bool // it did
 	bookmark any  // taken before OnExit
 	marked   bool
+	removed  bool // a background request took it away, so recovery does not bring it back
 	over     bool // it has left, or will never enter
 
 	environment *data.Environment // from LoadMap on
@@ -46,10 +48,31 @@ type result struct {
 	value any
 }
 
+// region is a scene that is streamed in for another.
+type region struct {
+	owner *visit
+	// entered is its last visit that did. arriving is a later one that is on its way.
+	entered, arriving *visit
+}
+
+func (v *visit) fill(r *region) {
+	if r != nil {
+		v.region, v.state.Region, r.arriving = r, true, v
+	}
+}
+
+// resumeFrom gives a visit that has yet to enter the payloads of an entry.
+func (v *visit) resumeFrom(e scenegraph.Entry) {
+	v.Payload, v.start, v.resumed = e.EntersWith(), e.Payload, e.Marked
+}
+
 func (v *visit) isModal() bool { return v.Scene.Modal && !v.base }
 
 func (v *visit) entry() scenegraph.Entry {
 	e := scenegraph.Entry{Scene: &v.Scene, Payload: v.Payload, Base: v.base, Visit: v.id}
+	if v.region != nil {
+		e.Owner = v.region.owner.id
+	}
 	if v.resumed {
 		e.Payload, e.Bookmark, e.Marked = v.start, v.Payload, true
 	}
@@ -70,7 +93,7 @@ func (v *visit) bind(r registry) (err error) {
 			return err
 		}
 	}
-	if s.Environment != "" {
+	if s.Environment != "" && v.region == nil { // or the lighting would jump as regions come and go
 		env, err := asset.Get[data.Environment](v.Assets, s.Environment)
 		if err != nil {
 			return err

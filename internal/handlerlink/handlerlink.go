@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/segue/segue/data"
 )
@@ -72,11 +73,16 @@ type Registry[H, K, V any] struct {
 
 // Visit is the private state of a handlers.Visit.
 type Visit struct {
-	Fire     func(event string, payload any) error
-	Cleanups []func()
-	Shown    bool
-	Leaving  bool // the running request is about to exit it, so it gets no OnUpdate
-	Ended    bool
+	Fire func(event string, payload any) error
+	// EachFrame is called in every Update, after the visit's OnUpdate and also under
+	// a modal, while the visit is live and not leaving.
+	EachFrame []func(dt time.Duration)
+	Region    bool // it is a streamed region of another visit
+	Record    any  // the manager's own
+	Cleanups  []func()
+	Shown     bool
+	Leaving   bool // the running request is about to exit it, so it gets no OnUpdate
+	Ended     bool
 }
 
 // Report is how a handlers.Context reaches the progress bar.

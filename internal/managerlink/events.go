@@ -1,6 +1,8 @@
 package managerlink
 
-import "github.com/segue/segue/data"
+import (
+	"github.com/segue/segue/data"
+)
 
 // The events here go over the manager's bus, on the game loop, like those of
 // package events: bus.Subscribe(seam.Of(m.Events()), f).

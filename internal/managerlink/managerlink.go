@@ -3,6 +3,8 @@
 package managerlink
 
 import (
+	"io/fs"
+	"log/slog"
 	"sync/atomic"
 
 	"github.com/segue/segue/coro"
@@ -34,11 +36,29 @@ type Manager struct {
 	Revision func() int64
 	// Stages describes the state machine.
 	Stages func() stages.Table
-	// Precaching reports whether a pre-cache or a prefetch is still loading.
+	// Precaching reports whether a pre-cache, a prefetch or a background request is unfinished.
 	Precaching func() bool
 	// Cancel cancels the oldest unfinished request, whoever made it, and reports
-	// whether there was one.
+	// whether there was one. Background requests come after those in the queue.
 	Cancel func() bool
+
+	// Scene looks a declared scene up. It is safe from any goroutine.
+	Scene func(name string) (data.Scene, bool)
+	// AddRegion asks for a region.
+	AddRegion func(Region) RegionHandle
+	// Streamers are the streamed worlds, which add and remove themselves.
+	Streamers []Streamer
+
+	// Declared returns what the Config, or the last Redefine, declared. It, FS,
+	// Logger, Retry and Closed are safe from any goroutine.
+	Declared func() Declared
+	FS       fs.FS
+	Logger   *slog.Logger
+	// Retry asks again for the last change, if that failed and left no scene, and
+	// reports whether it did.
+	Retry func() bool
+	// Closed is closed when Close has ended.
+	Closed chan struct{}
 
 	// SceneNeeds, if set, returns more files to load with a scene.
 	SceneNeeds func(data.Scene) []string
@@ -51,4 +71,13 @@ type Manager struct {
 	// for a good save and not end. Both are safe from any goroutine.
 	Notice   atomic.Pointer[string]
 	Watching atomic.Bool
+}
+
+// Declared is the part of a Config that declares scenes and their flow. It is shared.
+type Declared struct {
+	Scenes  []data.Scene // without those of Define
+	Routes  []data.Route
+	Fade    data.Fade
+	On      []data.Trigger
+	History int
 }

@@ -17,6 +17,10 @@ type Entry struct {
 	// Visit identifies the live visit that fills the entry. With 0, or one that
 	// has ended, the scene has yet to enter.
 	Visit int
+	// Again says that the visit exits, and that a fresh one enters in its place.
+	Again bool
+	// Owner is the visit whose streamed region it is, or 0.
+	Owner int
 }
 
 // EntersWith returns the payload that a visit for the entry gets.
@@ -119,6 +123,23 @@ func (l Layout) Stranded() bool {
 	return !slices.ContainsFunc(l, func(e Entry) bool { return !e.Survives() })
 }
 
+// WithoutOrphans returns a goal without the regions whose owners will not stay.
+func (l Layout) WithoutOrphans(live Layout) Layout {
+	for slices.ContainsFunc(l, func(e Entry) bool { return e.Owner != 0 }) {
+		stays := map[int]bool{0: true}
+		_, source := Diff(live, l)
+		for i, e := range l {
+			stays[e.Visit] = stays[e.Visit] || source[i] >= 0
+		}
+		rest := l.Filter(func(e Entry) bool { return stays[e.Owner] })
+		if len(rest) == len(l) {
+			break
+		}
+		l = rest // those that went may have had regions of their own
+	}
+	return l
+}
+
 // Diff says how to get from the live layout to a goal. leaving has the places in
 // live of those that exit. source has, for each entry of goal, its place in live,
 // or -1 if it enters.
@@ -130,7 +151,7 @@ func Diff(live, goal Layout) (leaving, source []int) {
 	source = make([]int, len(goal))
 	for i, e := range goal {
 		source[i] = -1
-		if at, stays := unclaimed[e.Visit]; stays && e.Visit != 0 {
+		if at, stays := unclaimed[e.Visit]; stays && e.Visit != 0 && !e.Again {
 			source[i] = at
 			delete(unclaimed, e.Visit)
 		}

@@ -1,0 +1,282 @@
+package transition
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/managerlink"
+	"github.com/segue/segue/internal/store"
+)
+
+// maxBackgroundLoads bounds the background requests that hold files and have yet to enter.
+const maxBackgroundLoads = 16
+
+// background runs the requests that are outside the queue. Their hooks run only
+// while no request of the queue is changing the stack. Apart from submit, it
+// belongs to the game loop.
+type background struct {
+	tools     scriptTools
+	catalog   *catalog
+	queue     *queue
+	cover     *cover
+	precaches *precaches
+	inbox     backgroundInbox
+
+	runs   []*backgroundRun // the unfinished ones, most urgent first if sorted
+	sorted bool
+	active *backgroundRun // the one whose hooks run
+	joined int            // how many the running request has waited for
+}
+
+func (bg *background) submit(req *request, prepare func(*backgroundRun)) (*backgroundRun, error) {
+	if req.fade != nil || len(req.adds) > 0 || len(req.remove) > 0 {
+		return nil, errors.New("WithBackground cannot go with WithFade, WithAdd or WithRemove")
+	}
+	if _, base := bg.queue.board.get(); req.kind == data.Remove && req.scene == base && !bg.queue.status().Busy {
+		return nil, errRemovesBase(base)
+	}
+	req.serial = bg.queue.serial.Add(1)
+	b := newBackgroundRun(bg.tools, bg.catalog, bg.cover, req)
+	prepare(b)
+	return bg.inbox.add(b)
+}
+
+// takeIn brings the list up to date.
+func (bg *background) takeIn() {
+	news := bg.inbox.take()
+	bg.runs, bg.sorted = append(bg.runs, news...), bg.sorted && len(news) == 0
+	if !bg.sorted {
+		bg.sorted = true
+		slices.SortFunc(bg.runs, func(a, b *backgroundRun) int {
+			return cmp.Or(cmp.Compare(a.urgency, b.urgency), cmp.Compare(a.req.serial, b.req.serial))
+		})
+	}
+	for _, b := range news {
+		b.announce(managerlink.Asked)
+	}
+}
+
+// update carries the requests on. mayAct says that their hooks may run.
+func (bg *background) update(mayAct bool) {
+	if bg.takeIn(); len(bg.runs) == 0 {
+		return
+	}
+	bg.load()
+	if mayAct {
+		bg.act(func(b *backgroundRun) bool { return !bg.queue.waitsBefore(b.req.serial) })
+	} else if b := bg.active; b != nil && b.call != nil {
+		b.call.watch = watchdog{} // no headway is to be expected
+	}
+}
+
+// load starts and follows the loads, and ends the requests that fail before their turn.
+func (bg *background) load() {
+	holding, started := 0, 0
+	var removing map[string]bool
+	for _, b := range bg.runs {
+		if b.req.kind == data.Remove {
+			if removing == nil {
+				removing = map[string]bool{}
+			}
+			removing[b.scene] = true
+		} else if b.phase != asked {
+			holding++
+		}
+	}
+	for i := 0; i < len(bg.runs); i++ {
+		b := bg.runs[i]
+		if b == bg.active {
+			continue
+		}
+		switch err := b.interruption(); {
+		case err != nil:
+			b.fail(err)
+		case b.unwinding || b.req.kind == data.Remove:
+		case b.phase == fetching:
+			b.pollLoading()
+		case b.phase == asked && (holding < maxBackgroundLoads || b.joined) && !removing[b.scene] && bg.tools.frame.hasRoom(started):
+			holding, started = holding+1, started+1
+			if b.startLoading(bg.precaches.batches()); !b.unwinding {
+				b.pollLoading()
+			}
+		}
+		if b.unwinding && b.advance() { // no hook of it has run, so it cannot wait
+			bg.finish(b)
+			i--
+		}
+	}
+}
+
+// act runs the hooks of one request after another, of those that may start theirs.
+func (bg *background) act(mayStart func(*backgroundRun) bool) {
+	for acted := 0; ; acted++ {
+		if bg.active == nil {
+			if !bg.tools.frame.hasRoom(acted) || !bg.activateNext(mayStart) {
+				return
+			}
+		}
+		if !bg.active.advance() {
+			return
+		}
+		bg.finish(bg.active)
+	}
+}
+
+func (bg *background) activateNext(mayStart func(*backgroundRun) bool) bool {
+	for _, b := range bg.runs {
+		switch adds := b.req.kind == data.Add; {
+		case adds && b.phase != fetched || !mayStart(b):
+		case adds && b.loadedInVain():
+			b.rewind()
+		case !adds && b.interruption() != nil:
+		default:
+			bg.active = b
+			b.activate()
+			return true
+		}
+	}
+	return false
+}
+
+func (bg *background) finish(b *backgroundRun) {
+	if b.arrival = nil; b == bg.active {
+		if b.region == nil || len(b.data.To.With) > 0 { // a region's own environment does not count
+			b.applyEnvironment()
+		}
+		bg.active = nil
+		bg.queue.noteStack(bg.tools.scenes.stack.names())
+	}
+	b.releaseSpent()
+	for i := 0; i < len(b.req.precache) && !b.unwinding; i++ {
+		_, _ = bg.precaches.holds.add(b.req.precache[i], options{}, b.req.serial) // fails only once closed
+	}
+	bg.runs = slices.DeleteFunc(bg.runs, func(other *backgroundRun) bool { return other == b })
+	bg.inbox.forget(b)
+	b.ticket.answer(b.finalError(!b.unwinding))
+	b.announce(managerlink.Ended)
+}
+
+// makeWayFor clears the way for a request of the queue, and reports whether it is
+// clear. Earlier Adds that it makes pointless are called off, and earlier Removes
+// that bear on it are carried out first.
+func (bg *background) makeWayFor(req *request) bool {
+	if bg.takeIn(); len(bg.runs) == 0 {
+		return true
+	}
+	everything, named := req.replacesBase() || req.kind == data.Close, bg.namedBy(req)
+	why := fmt.Errorf("%w: replaced by %v %q", ErrCanceled, req.kind, req.scene)
+	if req.kind == data.Close {
+		why = ErrClosed
+	}
+	inTheWay := func(b *backgroundRun) bool {
+		switch {
+		case req.kind == data.Close:
+			return true
+		case b != bg.active:
+			return b.req.serial < req.serial && (everything || named[b.scene])
+		}
+		return everything || req.refresh != nil || slices.ContainsFunc(bg.catalog.withClosure(b.scene), func(s *data.Scene) bool { return named[s.Name] })
+	}
+	for _, b := range bg.runs {
+		if inTheWay(b) && req.refresh == nil && (b.req.kind == data.Add || req.kind == data.Close) {
+			b.cancel(why)
+		}
+	}
+	bg.load()
+	if slices.ContainsFunc(bg.runs, inTheWay) {
+		bg.act(func(b *backgroundRun) bool { return b.req.kind == data.Remove && inTheWay(b) })
+	}
+	return !slices.ContainsFunc(bg.runs, inTheWay)
+}
+
+// namedBy returns the scenes that a request adds or removes, with the regions of those.
+func (bg *background) namedBy(req *request) map[string]bool {
+	named := map[string]bool{req.scene: true}
+	for _, name := range req.remove {
+		named[name] = true
+	}
+	for _, added := range append(slices.Clip(req.adds), addition{scene: req.scene}) {
+		for _, s := range bg.catalog.withClosure(added.scene) {
+			named[s.Name] = named[s.Name] || req.kind != data.Remove || added.scene != req.scene
+		}
+	}
+	for _, b := range bg.runs {
+		named[b.scene] = named[b.scene] || b.region != nil && named[b.region.owner.Scene.Name]
+	}
+	return named
+}
+
+// advanceJoined works for the regions that the running request waits for, and
+// returns how far they have come, from 0 to 1.
+func (bg *background) advanceJoined() (done float64) {
+	isJoined := func(b *backgroundRun) bool { return b.joined }
+	if bg.takeIn(); slices.ContainsFunc(bg.runs, isJoined) {
+		for bg.load(); bg.tools.assets.step(); {
+			continue
+		}
+		bg.load()
+		bg.act(func(b *backgroundRun) bool { return b.joined || b.req.kind == data.Remove })
+		bg.takeIn()
+	}
+	left := 0.0
+	for _, b := range bg.runs {
+		if b.joined {
+			left++
+			if b.phase != asked && b.arrival != nil {
+				const loadShare = 0.8
+				left -= loadShare * b.arrival.all.batch.Progress().Fraction
+			}
+		}
+	}
+	if left == 0 {
+		return 1
+	}
+	return 1 - left/float64(bg.joined)
+}
+
+// release ends the running request's claim on the regions that joined it.
+func (bg *background) release() {
+	if bg.joined > 0 {
+		bg.takeIn()
+		for _, b := range bg.runs {
+			b.joined = false
+		}
+		bg.joined = 0
+	}
+}
+
+// restart loads the requests afresh whose files are out of date.
+func (bg *background) restart(outdated func(*store.Scope) bool) {
+	for _, b := range bg.runs {
+		if b != bg.active && !b.unwinding && b.arrival != nil && outdated(b.arrival.all.scope) {
+			b.rewind()
+		}
+	}
+}
+
+// waitingOn names what holds up the regions that the running request waits for.
+func (bg *background) waitingOn() (names []string) {
+	for _, b := range bg.runs {
+		if b.joined && len(names) < maxWaitingOn {
+			names = append(names, b.waitingOn()...)
+		}
+	}
+	return names[:min(len(names), maxWaitingOn)]
+}
+
+func (bg *background) pending() bool {
+	bg.takeIn()
+	return len(bg.runs) > 0
+}
+
+func (bg *background) cancelOldest() (found bool) {
+	bg.takeIn()
+	running := slices.DeleteFunc(slices.Clone(bg.runs), func(b *backgroundRun) bool { return b.stopped() != nil })
+	if len(running) > 0 {
+		slices.MinFunc(running, func(a, b *backgroundRun) int { return cmp.Compare(a.req.serial, b.req.serial) }).cancel(ErrCanceled)
+	}
+	return len(running) > 0
+}

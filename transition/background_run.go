@@ -1,0 +1,262 @@
+package transition
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/managerlink"
+	"github.com/segue/segue/internal/store"
+)
+
+// backgroundRun is an Add or a Remove outside the queue. Its loading overlaps that
+// of others, but only one at a time runs its hooks.
+type backgroundRun struct {
+	script
+	catalog *catalog
+	cover   *cover
+	req     *request
+	stop    atomic.Pointer[error] // why it should stop; any goroutine may set it
+
+	region  *region // that it adds or removes, if any
+	urgency int
+	joined  bool // the running request waits for it
+
+	phase                backgroundPhase
+	arrival              *arrival
+	committed, unwinding bool
+}
+
+type backgroundPhase uint8
+
+const (
+	asked    backgroundPhase = iota
+	fetching                 // the files of an Add are on their way
+	fetched                  // it waits for its turn
+	acting                   // its hooks run
+)
+
+func newBackgroundRun(tools scriptTools, c *catalog, cover *cover, req *request) *backgroundRun {
+	b := &backgroundRun{catalog: c, cover: cover, req: req, urgency: math.MinInt, script: script{
+		scriptTools: tools, ticket: &req.ticket, scene: req.scene, priority: store.Streamed, progress: progress{frozen: true},
+		data: &data.SceneChangeData{ID: req.ticket.ID(), Kind: req.kind, Payload: req.payload},
+	}}
+	if req.kind == data.Add {
+		b.data.To = c.scene(req.scene)
+	} else {
+		b.data.From = c.scene(req.scene)
+	}
+	req.ticket.frame, req.ticket.cancel = tools.frame, func() { b.cancel(ErrCanceled) }
+	return b
+}
+
+func (b *backgroundRun) cancel(why error) { b.stop.CompareAndSwap(nil, &why) }
+
+// stopped returns why it should stop, or nil.
+func (b *backgroundRun) stopped() error {
+	if why := b.stop.Load(); why != nil {
+		return *why
+	}
+	return b.req.contextError()
+}
+
+// interruption returns why it must stop now, or nil. An exit that has begun is let end.
+func (b *backgroundRun) interruption() error {
+	switch {
+	case b.committed || b.unwinding || b.req.kind == data.Remove && b.phase == acting:
+		return nil
+	case b.region != nil && b.region.owner.over:
+		return fmt.Errorf("%w: its world has left", ErrCanceled)
+	}
+	return b.stopped()
+}
+
+// announce tells the tracker how far an Add has come.
+func (b *backgroundRun) announce(phase managerlink.Phase) {
+	if b.req.kind == data.Add {
+		publish(b.news, managerlink.Background{ID: b.req.serial, Scene: b.scene, Phase: phase, Err: b.ticket.Err()})
+	}
+}
+
+func (b *backgroundRun) setStage(stage data.Stage) { b.stage, b.data.Stage = stage, stage }
+
+// startLoading prepares the visits of an Add, and asks for their files.
+func (b *backgroundRun) startLoading(known []*store.Batch) {
+	b.setStage(data.Preload)
+	_, err := b.catalog.find(b.scene)
+	if err == nil {
+		live := b.scenes.stack.layout()
+		err = b.pin(b.scenes.diff(live.Add(b.catalog.withClosure(b.scene), b.req.payload)).arriving, known)
+	}
+	if err != nil {
+		b.fail(err)
+	} else {
+		b.phase = fetching
+	}
+}
+
+func (b *backgroundRun) pin(visits stack, known []*store.Batch) error {
+	if len(visits) == 0 {
+		return nil
+	}
+	b.arrival = &arrival{script: &b.script, visits: visits, named: visits[0]}
+	visits[0].fill(b.region)
+	err := b.arrival.pin(known)
+	if err == nil {
+		b.arrival.all.batch.SetReach(store.All)
+	}
+	return err
+}
+
+// pollLoading notes how the load ends.
+func (b *backgroundRun) pollLoading() {
+	var p store.Progress
+	var err error
+	if b.arrival != nil {
+		if p, err = b.arrival.all.poll(); err == nil && !p.Finished {
+			err = b.arrival.all.timeOut(b.frame, p)
+		}
+	}
+	if err != nil {
+		b.fail(err)
+	} else if p.Finished || b.arrival == nil {
+		b.phase = fetched
+		b.announce(managerlink.Loaded)
+	}
+}
+
+// loadedInVain reports whether the stack has changed under a loaded Add, so that
+// one of its scenes is live now, or the one that was has left.
+func (b *backgroundRun) loadedInVain() bool {
+	if b.arrival == nil {
+		return b.scenes.stack.find(b.scene) == nil
+	}
+	return slices.ContainsFunc(b.arrival.visits, func(v *visit) bool { return b.scenes.stack.find(v.Scene.Name) != nil })
+}
+
+// rewind takes an Add whose hooks have not run back to its start.
+func (b *backgroundRun) rewind() {
+	b.abandon()
+	b.endVisits() // they have no tasks and no cleanups
+	b.releaseSpent()
+	b.phase = asked
+}
+
+// activate gives it the ops that run its hooks.
+func (b *backgroundRun) activate() {
+	switch live := b.scenes.stack.find(b.scene); {
+	case b.req.kind == data.Remove && live != nil && (b.region == nil || live.region == b.region):
+		b.ops = b.exit(live)
+	case b.arrival != nil:
+		b.ops = b.enter()
+	case b.req.kind == data.Add && b.region != nil:
+		b.ops = []op{func() (bool, error) { return true, b.adopt(live) }}
+	}
+	b.phase = acting
+}
+
+// adopt has a region stand for its scene, which a recovery has brought back.
+func (b *backgroundRun) adopt(live *visit) error {
+	if live.region == nil || live.region.owner != b.region.owner {
+		return errors.New("the scene is live already, and not as a region of this world")
+	}
+	live.region, b.region.entered = b.region, live
+	return nil
+}
+
+func (b *backgroundRun) enter() []op {
+	b.setStage(data.LoadMap)
+	a := b.arrival
+	return slices.Concat(a.loadMap(b.applyEnvironment), []op{do(func() { b.setStage(data.Enter) })}, a.enter(func(v *visit, last bool) {
+		b.scenes.enterBelowOverlays(v)
+		v.state.Shown, b.committed = b.cover.value == 0, last
+	}))
+}
+
+func (b *backgroundRun) exit(v *visit) []op {
+	if b.setStage(data.Exit); v.base {
+		return []op{func() (bool, error) { return false, errRemovesBase(b.scene) }}
+	}
+	previous := slices.Clone(b.scenes.stack)
+	ops := append(b.exitForGood(b.scenes.diff(previous.layout().Without(b.scene)).leaving, b.req.force), do(func() { b.committed = true }))
+	if !v.isModal() {
+		return ops
+	}
+	return append(ops, do(func() { b.scenes.tellOfModals(previous, func(string) any { return b.data.Payload }) }), func() (bool, error) {
+		b.scenes.deliverResults(b.report)
+		return true, nil
+	})
+}
+
+func (b *backgroundRun) exitForGood(visits stack, force bool) []op {
+	for _, v := range visits {
+		v.removed = true
+	}
+	return b.exitAll(visits, force)
+}
+
+// applyEnvironment layers the environments with those of the visits that are about to enter.
+func (b *backgroundRun) applyEnvironment() {
+	visits := b.scenes.stack
+	if b.arrival != nil {
+		visits = slices.Insert(slices.Clone(visits), visits.firstOverlay(), b.arrival.visits.filter(func(v *visit) bool { return !v.live })...)
+	}
+	b.scenes.applyEnvironment(visits, b.data)
+}
+
+// fail gives it the ops that undo what it has done.
+func (b *backgroundRun) fail(cause error) {
+	var entered stack
+	if b.arrival != nil {
+		entered = b.arrival.visits.filter(func(v *visit) bool { return v.live })
+	}
+	if b.req.kind == data.Remove && b.phase == acting { // those that have not exited stay
+		for _, v := range b.scenes.stack.filter(func(v *visit) bool { return v.removed }) {
+			v.removed, v.marked, v.state.Leaving = false, false, false
+		}
+	}
+	b.unwinding, b.waiting = true, nil
+	b.ops = slices.Concat([]op{do(b.stopCall), do(b.abandon)}, b.exitForGood(entered, true))
+	quiet := b.quiet
+	b.quiet = quiet || b.region != nil && calledOff(cause) // regions are called off all the time
+	b.report(cause)
+	b.quiet, b.data.Cause = quiet, b.err
+}
+
+func (b *backgroundRun) abandon() {
+	if a := b.arrival; a != nil {
+		b.arrival = nil
+		a.abandon()
+	}
+}
+
+// advance runs its ops as far as this frame allows, and reports whether they are through.
+func (b *backgroundRun) advance() bool {
+	for b.endVisits() {
+		if err := b.interruption(); err != nil {
+			b.fail(err)
+		}
+		if len(b.ops) == 0 {
+			return true
+		}
+		switch done, err := b.ops[0](); {
+		case err != nil:
+			b.fail(err)
+		case !done:
+			return false
+		default:
+			b.ops = b.ops[1:]
+		}
+	}
+	return false
+}
+
+func (b *backgroundRun) waitingOn() []string {
+	if b.phase == fetching && b.arrival != nil {
+		return b.arrival.all.batch.Pending(maxWaitingOn)
+	}
+	return b.script.waitingOn()
+}

@@ -1,0 +1,125 @@
+package transition_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/managerlink"
+	"github.com/segue/segue/internal/seam"
+	"github.com/segue/segue/transition"
+)
+
+// streams has the town ask for regions whenever it enters, the last one most urgently.
+func (g *game) streams(scenes ...string) map[string]managerlink.RegionHandle {
+	handles := map[string]managerlink.RegionHandle{}
+	g.hooks["town.OnEnter"] = func(c *handlers.Context) error {
+		for i, scene := range scenes {
+			handles[scene] = seam.Of(g.Manager).AddRegion(managerlink.Region{Owner: c.Visit, Scene: scene, Urgency: -i, Join: true})
+		}
+		return nil
+	}
+	return handles
+}
+
+func stateOf(h managerlink.RegionHandle) managerlink.RegionState {
+	state, _ := h.State()
+	return state
+}
+
+func TestRegionsThatJoinAreLiveBeforeTheCoverLiftsAndMayFailAlone(t *testing.T) {
+	g := newFlowGame(t, faded)
+	regions := g.streams("a", "b", "c")
+	g.hooks["b.OnEnter"] = broken
+	g.holdBack("a.x")
+	ticket := g.ask(g.Change("town"))
+	g.tick(20)
+	assert.Equal(t, data.Enter, g.Status().Stage)
+	assert.InDelta(t, 0.95, g.Status().Progress, 0.049)
+	assert.Equal(t, []string{"a.x"}, g.WaitingOn())
+	assert.False(t, g.visit("c").Shown())
+
+	g.holdBack("")
+	g.at(data.FadeOut, func() { assert.Equal(t, "town c a hud", g.live()) })
+	require.NoError(t, g.finish(ticket, nil))
+	assert.True(t, g.visit("c").Shown())
+	state, err := regions["b"].State()
+	assert.Equal(t, managerlink.RegionGone, state)
+	assert.ErrorIs(t, err, errBroken)
+
+	regions["a"].Remove()
+	assert.Equal(t, managerlink.RegionLeaving, stateOf(regions["a"]))
+	g.tick(1)
+	assert.Equal(t, managerlink.RegionGone, stateOf(regions["a"]))
+	assert.Equal(t, managerlink.RegionLive, stateOf(regions["c"]))
+}
+
+func TestRegionsLeaveWithTheirOwnerAndOnlyItBringsThemBack(t *testing.T) {
+	for name, c := range map[string]struct {
+		play func(g *flowGame) error
+		live string
+	}{
+		"a change": {func(g *flowGame) error { return g.finish(g.Change("c")) }, "c hud"},
+		"recovery": {func(g *flowGame) error { g.hooks["c.OnEnter"] = broken; _ = g.finish(g.Change("c")); return nil }, "town b hud"},
+		"Back":     {func(g *flowGame) error { return g.reach("c").finish(g.Back()) }, "town b hud"},
+		"Restore":  {func(g *flowGame) error { return g.finish(g.Restore(g.save())) }, "town b hud"},
+		"a failed exit": {func(g *flowGame) error {
+			g.hooks["town.OnExit"] = broken
+			_ = g.finish(g.Change("c"))
+			return nil
+		}, "town hud"},
+	} {
+		g := newFlowGame(t)
+		regions := g.streams("a")
+		g.reach("town").streams("b")
+		require.NoError(t, c.play(g), name)
+		assert.Equal(t, c.live, g.live(), name)
+		assert.Equal(t, managerlink.RegionGone, stateOf(regions["a"]), name)
+	}
+}
+
+func TestRegionsLeaveWithAnAdditiveOwner(t *testing.T) {
+	for _, opt := range []transition.Option{{}, background} {
+		g := newFlowGame(t)
+		g.streams("a", "b")
+		g.reach("empty", "town")
+		g.hooks["c.OnEnter"] = waitFrames(5)
+		late := seam.Of(g.Manager).AddRegion(managerlink.Region{Owner: g.visit("town"), Scene: "c"})
+		g.tick(2)
+		require.NoError(t, g.finish(g.Remove("town", opt)))
+		assert.Equal(t, "empty hud", g.live())
+		assert.Equal(t, managerlink.RegionGone, stateOf(late))
+		assert.Empty(t, g.log.String())
+	}
+}
+
+func TestARegionsEnvironmentIsNotLayered(t *testing.T) {
+	g := newFlowGame(t, addFiles(`fog.json {"values":{"fog":1}}`), declare(data.Scene{Name: "fog", Environment: "fog.json"}))
+	g.streams("fog")
+	assert.Equal(t, "town fog hud chat", g.reach("town", "chat").live())
+	assert.Empty(t, g.Environment().Values)
+}
+
+func TestARegionRefreshesAlone(t *testing.T) {
+	for _, fails := range []bool{false, true} {
+		g := newFlowGame(t)
+		regions := g.streams("b", "c")
+		g.reach("town")
+		g.hooks["c.OnEnter"] = func(c *handlers.Context) error {
+			if assert.Equal(t, managerlink.RegionLive, stateOf(regions["c"])); fails && c.Data.Cause == nil {
+				return errBroken
+			}
+			return nil
+		}
+		assert.Equal(t, fails, g.finish(g.Refresh([]string{"c.x"})) != nil)
+		assert.Equal(t, "town c b hud", g.live())
+		assert.Equal(t, []string{"c"}, g.calls("exit"))
+		assert.NotContains(t, string(g.save()), `"c"`)
+		regions["c"].Remove()
+		g.tick(1)
+		assert.Equal(t, "town b hud", g.live())
+	}
+}
