@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"image"
 	"io/fs"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -65,5 +66,22 @@ func FuzzCookedImage(f *testing.F) {
 		if img, _, err := image.Decode(bytes.NewReader(content)); err == nil {
 			require.Equal(t, image.Rect(0, 0, header.Width, header.Height), img.Bounds())
 		}
+	})
+}
+
+// Whatever the ledger says, a run writes a right pack or none, and spares other files.
+func FuzzLedger(f *testing.F) {
+	const ledger = ".segue-pack-ledger"
+	src, first := files{"a.png": sprite(1), "b.txt": "b"}, f.TempDir()
+	write(f, first, src, plain)
+	want := readAll(f, open(f, first))
+	f.Add(readAll(f, os.DirFS(first))[ledger] + "wrote ../notes.txt\n")
+	f.Fuzz(func(t *testing.T, content string) {
+		dir := t.TempDir()
+		files{ledger: content, "notes.txt": "mine"}.save(t, dir)
+		if _, err := pack.Write(t.Context(), dir, src.fs(), pack.WriteOptions{Prune: true}); err == nil {
+			require.Equal(t, want, readAll(t, open(t, dir)))
+		}
+		require.Equal(t, "mine", readAll(t, os.DirFS(dir))["notes.txt"])
 	})
 }

@@ -103,6 +103,7 @@ func TestAnInterruptedRunLeavesTheOldPackAndIsResumed(t *testing.T) {
 		require.ErrorIs(t, err, context.Canceled)
 		assert.Equal(t, files{"old": "old"}, readAll(t, open(t, dir)))
 		assert.Equal(t, done, write(t, dir, src, plain).Unchanged)
+		assert.Equal(t, 1+len(src), write(t, dir, files{"new": "new"}, pack.WriteOptions{Prune: true}).Removed, "both runs' files are known")
 	}
 }
 

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"image"
 	"io/fs"
 	"os"
 	"slices"
@@ -16,14 +18,36 @@ import (
 	"github.com/segue/segue/ebitenscene"
 )
 
-// BenchmarkArt loads every PNG under a folder into a new cache, from the folder
+// art is the folder SEGUE_TILED_SAMPLES, or else the adventure's.
+func art() fs.FS { return os.DirFS(cmp.Or(os.Getenv("SEGUE_TILED_SAMPLES"), "../adventure/assets")) }
+
+func TestTheEngineGetsTheSamePixelsFromAPack(t *testing.T) {
+	pngs, dir := onlyPNGs(t, art()), t.TempDir()
+	report, err := pack.Write(t.Context(), dir, pngs, pack.WriteOptions{})
+	require.NoError(t, err)
+	require.Greater(t, report.Cooked, len(pngs)/2)
+	packed, err := pack.Open(os.DirFS(dir))
+	require.NoError(t, err)
+	pixels := func(fsys fs.FS, name string) []byte {
+		content, err := fs.ReadFile(fsys, name)
+		require.NoError(t, err)
+		decoded, err := ebitenscene.ImageLoader().Decode(t.Context(), asset.File{Path: name, Data: content})
+		require.NoError(t, err)
+		return decoded.(*image.RGBA).Pix
+	}
+	for name := range pngs {
+		require.True(t, bytes.Equal(pixels(pngs, name), pixels(packed, name)), name)
+	}
+}
+
+// BenchmarkArt loads every PNG of the art into a new cache, from its folder
 // and from a pack of them on disk, in turns, and compares the medians. Opening
-// the pack counts. The folder is SEGUE_TILED_SAMPLES, or else the adventure's.
+// the pack counts.
 //
 // The loader "engine" is ebitenscene's, up to the upload, which is the same for
 // both. With "default" a PNG is not premultiplied, so it is left with more to do.
 func BenchmarkArt(b *testing.B) {
-	pngs := os.DirFS(cmp.Or(os.Getenv("SEGUE_TILED_SAMPLES"), "../adventure/assets"))
+	pngs := art()
 	for _, prefer := range []string{"size", "speed"} {
 		dir := b.TempDir()
 		report, err := pack.Write(b.Context(), dir, onlyPNGs(b, pngs), pack.WriteOptions{Fast: prefer == "speed"})
@@ -45,7 +69,7 @@ func BenchmarkArt(b *testing.B) {
 	}
 }
 
-func onlyPNGs(b *testing.B, fsys fs.FS) fs.FS {
+func onlyPNGs(b testing.TB, fsys fs.FS) fstest.MapFS {
 	cache := asset.New(fsys, asset.Options{Workers: asset.Inline})
 	defer cache.Close()
 	pngs := fstest.MapFS{}
@@ -71,7 +95,7 @@ func loadArt(b *testing.B, loader string, open func() (fs.FS, error)) float64 {
 	return float64(time.Since(start))
 }
 
-func loadPNGs(b *testing.B, cache *asset.Cache) *asset.Scope {
+func loadPNGs(b testing.TB, cache *asset.Cache) *asset.Scope {
 	scope := cache.NewScope("art")
 	batch := scope.Load("**/*.png")
 	for !batch.Finished() {

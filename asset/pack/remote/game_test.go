@@ -1,6 +1,7 @@
 package remote_test
 
 import (
+	"context"
 	"io/fs"
 	"log/slog"
 	"net/http"
@@ -40,11 +41,11 @@ func startInTown(t *testing.T, fsys fs.FS) game {
 	return g
 }
 
-func (g game) change(scene string) error {
-	ticket, err := g.m.Change(scene)
+func (g game) change(scene string, opts ...transition.Option) error {
+	ticket, err := g.m.Change(scene, opts...)
 	require.NoError(g.t, err)
 	for !ticket.Finished() {
-		g.m.Update(0)
+		require.NoError(g.t, g.m.Update(0))
 		runtime.Gosched()
 	}
 	return ticket.Err()
@@ -135,7 +136,7 @@ func TestFramesGoOnWhileASlowHostSends(t *testing.T) {
 	ticket, err := g.m.Change("cave")
 	require.NoError(t, err)
 	for !ticket.Finished() {
-		g.m.Update(0)
+		require.NoError(t, g.m.Update(0))
 		select {
 		case frames <- struct{}{}:
 		default:
@@ -144,6 +145,17 @@ func TestFramesGoOnWhileASlowHostSends(t *testing.T) {
 	}
 	require.NoError(t, ticket.Err())
 	assert.Equal(t, "the cave", g.shows())
+}
+
+func TestCancellingAChangeEndsItsDownload(t *testing.T) {
+	s, ended := newSite(t, gameFiles("the cave")), make(chan struct{})
+	g := startInTown(t, s.open(remote.Options{Stall: time.Hour}))
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	s.answer(stored("the cave")[0], func(w http.ResponseWriter, r *http.Request) { cancel(); silence(w, r); close(ended) })
+	assert.ErrorIs(t, g.change("cave", transition.WithContext(ctx)), transition.ErrCanceled)
+	assert.Equal(t, "the town", g.shows())
+	<-ended
 }
 
 func TestAGameInPlayKeepsItsOwnDeployment(t *testing.T) {

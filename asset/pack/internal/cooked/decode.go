@@ -69,13 +69,8 @@ func (d decoder) decompress(codec Codec, band, packed []byte) (int, error) {
 		return 0, err
 	}
 	out, err := z.DecodeAll(packed, band[:0])
-	if err != nil {
-		return 0, err
-	}
-	if len(out) > 0 && &out[0] != &band[0] { // zstd wanted spare room, and made its own
-		copy(band, out)
-	}
-	return len(out), nil
+	copy(band, out) // free, unless zstd has appended elsewhere
+	return len(out), err
 }
 
 // restore turns the first n bytes of band into its pixels.

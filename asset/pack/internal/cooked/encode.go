@@ -24,7 +24,7 @@ type Encoder struct {
 // NewEncoder returns an encoder for so many goroutines at once.
 func NewEncoder(codec Codec, goroutines int) (*Encoder, error) {
 	if codec == S2 {
-		return &Encoder{S2, func(b []byte) []byte { return s2.EncodeBest(nil, b) }}, nil
+		return &Encoder{S2, func(b []byte) []byte { return s2.EncodeBest(nil, b) }}, nil //nolint:staticcheck // S2 has a successor, but is what the format names
 	}
 	z, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBestCompression), zstd.WithWindowSize(4*bandPixels),
 		zstd.WithEncoderConcurrency(goroutines), zstd.WithEncoderCRC(false)) // the index has a hash

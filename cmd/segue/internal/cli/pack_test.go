@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -94,7 +93,7 @@ func TestCheckPlanAndRunWorkOnAPack(t *testing.T) {
 	for _, manifest := range []string{"flat/scenes.yaml", "nested/game/scenes.yaml"} {
 		o := segue("check", manifest, "--unused")
 		assert.Equal(t, checked.code, o.code)
-		assert.Equal(t, checked.out[strings.Index(checked.out, "Checked"):], o.out[strings.Index(o.out, "Checked"):])
+		assert.Equal(t, checked.out, o.out)
 		o = segue("plan", manifest, "title", "forest")
 		assert.Zero(t, o.code, o.err)
 		assert.Contains(t, o.out, "art/tiles.png")
@@ -108,10 +107,12 @@ func TestCheckFindsTheDamagedFilesOfAPack(t *testing.T) {
 	require.Zero(t, segue("pack", "src", "dist", "--verbatim", "hud.png").code)
 	stored := func(content string) string { return fmt.Sprintf("dist/files/%x.bin", sha256.Sum256([]byte(content))) }
 	require.NoError(t, os.WriteFile(stored(game()["maps/cave.tmx"]), []byte(tileMap("tiles.tsx", "1")), 0o644))
+	require.NoError(t, os.WriteFile(stored("tick"), []byte("tock"), 0o644))
 	require.NoError(t, os.Remove(stored(picture(2))))
 
 	o := segue("check", "dist/scenes.yaml")
 	assert.Equal(t, 1, o.code)
 	assert.Regexp(t, `cave\.tmx.*its hash differs`, o.out)
+	assert.Regexp(t, `clock\.bin.*its hash differs`, o.out)
 	assert.Regexp(t, `hud\.png.*the pack is incomplete`, o.out)
 }
