@@ -1,7 +1,6 @@
 package transition_test
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"slices"
@@ -29,15 +28,21 @@ func TestRandomGamesMatchThePlainModel(t *testing.T) {
 		workers, requesters int
 	}{{"inline", asset.Inline, 0}, {"real workers and many goroutines", 2, 4}} {
 		t.Run(mode.name, func(t *testing.T) {
-			var ops, succeeded, failed int
+			ops, tally := 0, map[string]int{}
 			rapid.Check(t, func(rt *rapid.T) {
 				s := newSimulation(rt, drawWorld(rt), mode.workers)
 				defer s.close()
 				s.play(rapid.Uint64().Draw(rt, "operations"), perGame, mode.requesters)
-				ops, succeeded, failed = ops+int(s.ops.Load()), succeeded+s.succeeded, failed+s.failed
+				ops += int(s.ops.Load())
+				for what, n := range s.tally {
+					tally[what] += n
+				}
 			})
-			t.Logf("%d operations; %d requests succeeded and %d failed", ops, succeeded, failed)
-			assert.Positive(t, min(succeeded, failed))
+			t.Logf("%d operations: %v", ops, tally)
+			for _, what := range strings.Fields("Change Reload Add Remove event back restore blend") {
+				assert.Positive(t, min(tally[what], tally[what+" failed"]), what)
+			}
+			assert.Positive(t, min(tally["save at rest"], tally["save before Enter"], tally["save in Enter"], tally["save in Recover"]))
 		})
 	}
 }
@@ -57,7 +62,8 @@ func drawWorld(t *rapid.T) *world {
 	}
 	for i := range rapid.IntRange(2, 7).Draw(t, "scenes") {
 		s := data.Scene{
-			Name: fmt.Sprint("s", i), Type: "level", Assets: some("assets", w.paths, 3), Map: strings.Join(some("map", w.paths, 1), ""),
+			Name: fmt.Sprint("s", i), Type: rapid.SampledFrom([]data.SceneType{"level", "marked"}).Draw(t, "type"),
+			Assets: some("assets", w.paths, 3), Map: strings.Join(some("map", w.paths, 1), ""),
 			With: some("with", w.names, 2), Next: some("next", w.names, 2),
 			Persistent: rapid.Bool().Draw(t, "persistent"), Modal: rapid.Bool().Draw(t, "modal"),
 		}
@@ -65,139 +71,41 @@ func drawWorld(t *rapid.T) *world {
 	}
 	w.fallback = strings.Join(some("fallback", w.names, 1), "")
 	w.prefetch = rapid.SampledFrom([]int64{0, 6, 1000}).Draw(t, "prefetch")
+	w.retain = rapid.SampledFrom([]int64{0, 6, 1000}).Draw(t, "retain")
+	w.history = rapid.SampledFrom([]int{3, 1, 0}).Draw(t, "history")
+	for _, name := range w.names {
+		s := w.scenes[name]
+		s.On = append(w.drawTriggers(t, loopEvent), w.drawTriggers(t, visitEvent)...)
+		w.scenes[name] = s
+	}
+	w.on = slices.Concat(w.drawTriggers(t, loopEvent), w.drawTriggers(t, visitEvent), w.drawTriggers(t, globalEvent))
 	return w
 }
 
-// world is a game's declarations, with the plain model of what requests do to
-// its stack and its references.
-type world struct {
-	names, paths []string
-	scenes       map[string]data.Scene
-	deps         map[string][]string
-	fallback     string
-	prefetch     int64
-}
+// The events, by who fires them.
+const (
+	loopEvent   = "loop"   // Manager.Fire on the game loop, where the live scenes are known
+	visitEvent  = "visit"  // Visit.Fire
+	globalEvent = "global" // Manager.Fire on any goroutine; only Config.On has it
+)
 
-// stay is a scene on the stack.
-type stay struct {
-	scene   string
-	payload any
-	base    bool
-}
-
-// wish is a request.
-type wish struct {
-	kind      data.Kind
-	scene     string
-	payload   any
-	remove    []string
-	cancelled bool // or replaced
-}
-
-func (w *wish) changesBase() bool { return w.kind == data.Change || w.kind == data.Reload }
-
-func baseOf(stack []stay) stay {
-	if len(stack) > 0 && stack[0].base {
-		return stack[0]
-	}
-	return stay{}
-}
-
-func has(stack []stay, scene string) bool {
-	return slices.ContainsFunc(stack, func(s stay) bool { return s.scene == scene })
-}
-
-func without(stack []stay, goes func(stay) bool) (rest []stay) {
-	for _, s := range stack {
-		if !goes(s) {
-			rest = append(rest, s)
+func (w *world) drawTriggers(t *rapid.T, event string) (on []data.Trigger) {
+	for _, guard := range rapid.SampledFrom([][]string{{""}, nil, {"g0"}, {"g1", ""}, {"g0", "g1"}}).Draw(t, "guards") {
+		trigger := data.Trigger{Event: event, If: guard}
+		scene := rapid.SampledFrom(w.names).Draw(t, "target")
+		switch kind := rapid.IntRange(0, 5).Draw(t, "kind"); {
+		case kind == 1:
+			trigger.Add = scene
+		case kind == 2 && w.history > 0:
+			trigger.Back = true
+		case kind == 3:
+			trigger.Reload = true
+		case kind == 4:
+			trigger.Remove = []string{scene}
+		default:
+			trigger.To, trigger.History = scene, rapid.SampledFrom([]data.HistoryRule{"", "", data.HistorySkip, data.HistoryClear}).Draw(t, "rule")
 		}
+		on = append(on, trigger)
 	}
-	return rest
-}
-
-func (w *world) transient(s stay) bool { return s.base || !w.scenes[s.scene].Persistent }
-
-func (w *world) bringWith(stack []stay, scene string) []stay {
-	for _, with := range w.scenes[scene].With {
-		if !has(stack, with) {
-			stack = append(stack, stay{scene: with})
-		}
-		stack = w.bringWith(stack, with)
-	}
-	return stack
-}
-
-// apply returns the stack after a request that succeeds, and whether it can.
-func (w *world) apply(r *wish, stack, origin []stay) (_ []stay, possible bool) {
-	base := cmp.Or(baseOf(stack), baseOf(origin))
-	target := stay{r.scene, r.payload, r.changesBase()}
-	if r.kind == data.Reload {
-		target = stay{base.scene, cmp.Or(r.payload, base.payload), true}
-	}
-	removed := func(s stay) bool {
-		return slices.Contains(r.remove, s.scene) || r.kind == data.Remove && s.scene == r.scene
-	}
-	if target.scene == "" || !r.changesBase() && base.scene != "" && removed(base) {
-		return nil, false
-	}
-	switch stack = without(stack, removed); {
-	case r.changesBase():
-		stack = without(stack, func(s stay) bool { return w.transient(s) || s.scene == target.scene })
-		return w.bringWith(append([]stay{target}, stack...), target.scene), true
-	case r.kind == data.Add && !has(stack, r.scene):
-		return w.bringWith(append(stack, target), r.scene), true
-	}
-	return stack, true
-}
-
-// recover returns the stack after a request that fails, if recovery works.
-func (w *world) recover(r *wish, origin []stay) []stay {
-	if r.changesBase() && w.fallback != "" && !slices.ContainsFunc(origin, w.transient) {
-		origin, _ = w.apply(&wish{kind: data.Change, scene: w.fallback}, origin, nil)
-	}
-	return origin
-}
-
-// lastResort reports whether a stack can be left when recovery itself fails: the
-// fallback, or some of the previous scenes in their order.
-func (w *world) lastResort(r *wish, origin, got []stay) bool {
-	if r.changesBase() && baseOf(got) == (stay{scene: w.fallback, base: true}) {
-		return true
-	}
-	return slices.Equal(got, without(origin, func(s stay) bool { return !slices.Contains(got, s) }))
-}
-
-// needs returns the assets of a scene, with their dependencies.
-func (w *world) needs(scene string) (paths []string) {
-	todo := append(strings.Fields(w.scenes[scene].Map), w.scenes[scene].Assets...)
-	for ; len(todo) > 0; todo = todo[1:] {
-		if !slices.Contains(paths, todo[0]) {
-			paths, todo = append(paths, todo[0]), append(todo, w.deps[todo[0]]...)
-		}
-	}
-	return paths
-}
-
-// holders returns the scenes that hold each asset, sorted.
-func (w *world) holders(stack []stay) map[string][]string {
-	holders := map[string][]string{}
-	for _, s := range stack {
-		for _, path := range w.needs(s.scene) {
-			holders[path] = append(holders[path], s.scene)
-			slices.Sort(holders[path])
-		}
-	}
-	return holders
-}
-
-// awake returns the scenes that no modal pauses.
-func (w *world) awake(stack []stay) (scenes []string) {
-	for _, s := range stack {
-		if w.scenes[s.scene].Modal && !s.base {
-			scenes = nil
-		}
-		scenes = append(scenes, s.scene)
-	}
-	return scenes
+	return on
 }

@@ -1,0 +1,276 @@
+package transition_test
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/segue/segue/data"
+)
+
+// world is a game's declarations, with the plain model of what requests do to
+// its stack and its references.
+type world struct {
+	names, paths     []string
+	scenes           map[string]data.Scene
+	deps             map[string][]string
+	fallback         string
+	prefetch, retain int64
+	history          int
+	on               []data.Trigger
+}
+
+// stay is a scene on the stack.
+type stay struct {
+	scene   string
+	payload int64 // 0 for none
+	base    bool
+	visit   int // 0 for one that is new
+}
+
+// bookmarked is the bit that a scene of the type "marked" sets in its payload to
+// make its bookmark, so that the original can be told from it.
+const bookmarked = 1 << 40
+
+// state is what a save holds.
+type state struct {
+	stack []stay
+	past  [][]stay // oldest first
+}
+
+// wish is a request.
+type wish struct {
+	kind    data.Kind
+	scene   string
+	payload int64
+	remove  []string
+	add     stay // of WithAdd, if it has a scene
+	rule    data.HistoryRule
+	back    bool
+	restore *state
+	content []byte // of that save
+	blend   bool
+
+	event     string
+	listeners []stay // whose triggers the event may take, top first
+
+	cancelled bool // or replaced
+}
+
+func (w *wish) changesBase() bool { return w.kind == data.Change || w.kind == data.Reload }
+
+func baseOf(stack []stay) stay {
+	if len(stack) > 0 && stack[0].base {
+		return stack[0]
+	}
+	return stay{}
+}
+
+func has(stack []stay, scene string) bool {
+	return slices.ContainsFunc(stack, func(s stay) bool { return s.scene == scene })
+}
+
+func without(stack []stay, goes func(stay) bool) (rest []stay) {
+	for _, s := range stack {
+		if !goes(s) {
+			rest = append(rest, s)
+		}
+	}
+	return rest
+}
+
+func (w *world) transient(s stay) bool { return s.base || !w.scenes[s.scene].Persistent }
+
+func (w *world) bringWith(stack []stay, scene string) []stay {
+	for _, with := range w.scenes[scene].With {
+		if !has(stack, with) {
+			stack = append(stack, stay{scene: with})
+		}
+		stack = w.bringWith(stack, with)
+	}
+	return stack
+}
+
+func (w *world) addTo(stack []stay, added stay) []stay {
+	i := slices.IndexFunc(stack, func(s stay) bool { return s.scene == added.scene })
+	switch {
+	case added.scene == "":
+	case i < 0:
+		return w.bringWith(append(stack, added), added.scene)
+	case stack[i].visit == 0 && !stack[i].base && added.payload != 0:
+		stack[i].payload = added.payload
+	}
+	return stack
+}
+
+// again returns a stay as it comes back: afresh, from its bookmark.
+func (w *world) again(s stay) stay {
+	if s.visit = 0; w.scenes[s.scene].Type == "marked" {
+		s.payload |= bookmarked
+	}
+	return s
+}
+
+func each(stack []stay, change func(stay) stay) (changed []stay) {
+	for _, s := range stack {
+		changed = append(changed, change(s))
+	}
+	return changed
+}
+
+func (w *world) modal(s stay) bool { return w.scenes[s.scene].Modal && !s.base }
+
+// apply returns the state after a request that succeeds, and whether it can.
+// origin is the stack, or what it was before a request that this one replaced.
+func (w *world) apply(r *wish, now state, origin []stay) (_ state, possible bool) {
+	base := cmp.Or(baseOf(now.stack), baseOf(origin))
+	target := stay{scene: r.scene, payload: r.payload, base: r.changesBase()}
+	if r.kind == data.Reload {
+		target.scene, target.payload = base.scene, cmp.Or(r.payload, base.payload&^bookmarked)
+	}
+	removed := func(s stay) bool {
+		return slices.Contains(r.remove, s.scene) || r.kind == data.Remove && s.scene == r.scene
+	}
+	stack, past := without(now.stack, removed), now.past
+	switch {
+	case r.restore != nil:
+		stack, past = slices.Clone(r.restore.stack), r.restore.past
+	case r.back && len(past) > 0:
+		live, last := stack, len(past)-1
+		stack, past = each(without(past[last], func(s stay) bool { return !s.base && removed(s) }), func(s stay) stay {
+			if i := slices.IndexFunc(live, func(l stay) bool { return l.scene == s.scene && !w.transient(l) }); i >= 0 && !w.transient(s) {
+				return live[i]
+			}
+			return s
+		}), past[:last]
+	case r.back || target.scene == "" || !r.changesBase() && base.scene != "" && removed(base):
+		return now, false
+	case r.changesBase():
+		stack = without(stack, func(s stay) bool { return w.transient(s) || s.scene == target.scene })
+		stack = w.bringWith(append([]stay{target}, stack...), target.scene)
+		if r.kind == data.Change && r.rule != data.HistorySkip && baseOf(origin).base {
+			past = append(slices.Clip(past), each(without(origin, w.modal), w.again))
+		}
+	case r.kind == data.Add:
+		stack = w.addTo(stack, target)
+	}
+	if r.rule == data.HistoryClear {
+		past = nil
+	}
+	return state{w.addTo(stack, r.add), past[max(0, len(past)-w.history):]}, true
+}
+
+// decide makes an event the request that its first passing trigger asks for,
+// and reports whether one passes.
+func (w *world) decide(r *wish, now state, guards map[string]bool) bool {
+	var on []data.Trigger
+	for _, s := range r.listeners {
+		if stays(now.stack, s) {
+			on = append(on, w.scenes[s.scene].On...)
+		}
+	}
+	for _, t := range append(on, w.on...) {
+		if t.Event != r.event || t.If != "" && !guards[t.If] || t.Back && len(now.past) == 0 {
+			continue
+		}
+		r.kind, r.scene, r.back, r.rule = data.Change, t.To, t.Back, t.History
+		switch {
+		case t.Add != "":
+			r.kind, r.scene = data.Add, t.Add
+		case t.Reload:
+			r.kind = data.Reload
+		case len(t.Remove) > 0:
+			r.kind, r.scene = data.Remove, t.Remove[0]
+		}
+		return true
+	}
+	return false
+}
+
+func stays(stack []stay, s stay) bool {
+	return slices.ContainsFunc(stack, func(other stay) bool { return other.visit == s.visit })
+}
+
+// since returns a stack with the visits that an earlier one lacks shown as new.
+func since(earlier, stack []stay) []stay {
+	return each(stack, func(s stay) stay {
+		if !stays(earlier, s) {
+			s.visit = 0
+		}
+		return s
+	})
+}
+
+// broughtBack returns origin with the visits that have ended since entered again.
+func (w *world) broughtBack(origin, live []stay) []stay {
+	return each(origin, func(s stay) stay {
+		if stays(live, s) {
+			return s
+		}
+		return w.again(s)
+	})
+}
+
+// recover returns the stack after a request that fails, if recovery works.
+func (w *world) recover(r *wish, origin []stay) []stay {
+	if r.changesBase() && w.fallback != "" && !slices.ContainsFunc(origin, w.transient) {
+		fellBack, _ := w.apply(&wish{kind: data.Change, scene: w.fallback}, state{stack: origin}, nil)
+		return fellBack.stack
+	}
+	return origin
+}
+
+// saved returns what a save keeps of a stack.
+func (w *world) saved(stack []stay) []stay {
+	return without(stack, func(s stay) bool { return w.modal(s) && w.scenes[s.scene].Type != "marked" })
+}
+
+// lastResort reports whether a stack can be left when recovery itself fails: the
+// fallback, or some of the previous scenes in their order.
+func (w *world) lastResort(r *wish, origin, got []stay) bool {
+	if r.changesBase() && baseOf(got) == (stay{scene: w.fallback, base: true}) {
+		return true
+	}
+	return slices.Equal(got, without(origin, func(s stay) bool { return !slices.Contains(got, s) }))
+}
+
+// needs returns the assets of a scene, with their dependencies.
+func (w *world) needs(scene string) (paths []string) {
+	todo := append(strings.Fields(w.scenes[scene].Map), w.scenes[scene].Assets...)
+	for ; len(todo) > 0; todo = todo[1:] {
+		if !slices.Contains(paths, todo[0]) {
+			paths, todo = append(paths, todo[0]), append(todo, w.deps[todo[0]]...)
+		}
+	}
+	return paths
+}
+
+// holders returns the scenes that hold each asset, sorted.
+func (w *world) holders(stack []stay) map[string][]string {
+	holders := map[string][]string{}
+	for _, s := range stack {
+		for _, path := range w.needs(s.scene) {
+			holders[path] = append(holders[path], s.scene)
+			slices.Sort(holders[path])
+		}
+	}
+	return holders
+}
+
+// awake returns the scenes that no modal pauses.
+func (w *world) awake(stack []stay) (awake []stay) {
+	for _, s := range stack {
+		if w.modal(s) {
+			awake = nil
+		}
+		awake = append(awake, s)
+	}
+	return awake
+}
+
+func scenesOf(stack []stay) (scenes []string) {
+	for _, s := range stack {
+		scenes = append(scenes, s.scene)
+	}
+	return scenes
+}

@@ -1,0 +1,247 @@
+package transition_test
+
+import (
+	"maps"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/segue/segue/asset"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/seam"
+	"github.com/segue/segue/transition"
+)
+
+// play does n operations on the game loop, or shares them with other goroutines.
+func (s *simulation) play(seed uint64, n, requesters int) {
+	const rounds = 5
+	rng := rand.New(rand.NewPCG(seed, 0))
+	s.rng = rand.New(rand.NewPCG(seed, 1))
+	for range rounds {
+		var wg sync.WaitGroup
+		each := (n/rounds + requesters) / (requesters + 1)
+		for range requesters {
+			rng := rand.New(rand.NewPCG(rng.Uint64(), 0))
+			wg.Go(func() {
+				for range each {
+					s.operate(rng)
+					runtime.Gosched()
+				}
+			})
+		}
+		for range each {
+			if rng.IntN(8) == 0 {
+				s.fireOnLoop(rng)
+			}
+			if requesters > 0 || rng.IntN(2) == 0 {
+				s.ops.Add(1)
+				s.tick(1 + rng.IntN(4))
+			} else {
+				s.operate(rng)
+			}
+		}
+		wg.Wait()
+		s.settle()
+	}
+}
+
+func (s *simulation) tick(frames int) {
+	for range frames {
+		s.now.Add(int64(frame))
+		s.updated = nil
+		running := s.running
+		if err := s.m.Update(frame); err != nil {
+			require.ErrorIs(s.t, err, transition.ErrNoScene)
+		}
+		status := s.m.Status()
+		require.InDelta(s.t, 0.5, status.Cover, 0.5)
+		if r := s.running; r != nil && r == running && r.blend && status.Cover > s.cover {
+			assert.Equal(s.t, 1.0, status.Cover, "a blend's cover is up at once")
+		}
+		s.cover = status.Cover
+		assert.LessOrEqual(s.t, (*seam.Of(s.m.Assets())).Totals().Bytes.Retained, s.retain)
+		s.maybeSave()
+		s.proveSaves()
+		runtime.Gosched()
+	}
+}
+
+// operate does something that is safe from any goroutine.
+func (s *simulation) operate(rng *rand.Rand) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	scene, payload := oneOf(rng, s.names...), s.ops.Add(1)
+	w := &wish{kind: data.Change, payload: oneOf(rng, 0, payload), remove: oneOf(rng, nil, nil, nil, []string{oneOf(rng, s.names...)})}
+	switch n := rng.IntN(26) - 6; {
+	case n == -6:
+		s.guards[oneOf(rng, "g0", "g1")] = rng.IntN(3) > 0
+	case n == -5:
+		s.request(rng, &wish{event: globalEvent, payload: w.payload})
+	case n < -2:
+		w.back = true
+		s.request(rng, w)
+	case n == -2 && len(s.saves) > 0:
+		saved := oneOf(rng, s.saves...)
+		s.request(rng, &wish{kind: data.Change, restore: &saved.states[0], content: saved.content})
+	case n < 11:
+		w.kind, w.scene = oneOf(rng, data.Change, data.Change, data.Reload, data.Add, data.Add, data.Remove), scene
+		if w.kind == data.Change {
+			w.rule = oneOf(rng, "", "", "", "", data.HistorySkip, data.HistoryClear)
+		}
+		if added := oneOf(rng, s.names...); added != scene && w.kind != data.Remove && rng.IntN(4) == 0 {
+			w.add = stay{scene: added, payload: oneOf(rng, 0, payload+1_000_000)}
+		}
+		s.request(rng, w)
+	case n < 12 && len(s.open) > 0:
+		ticket := s.open[len(s.open)-1-rng.IntN(min(3, len(s.open)))]
+		if ticket.Cancel(); s.wishes[ticket.ID()] != nil {
+			s.wishes[ticket.ID()].cancelled = true
+		}
+	case n < 13:
+		ticket, err := s.m.Precache(scene)
+		assert.NoError(s.t, err)
+		s.open, s.precaches[scene] = append(s.open, ticket), true
+	case n < 14:
+		s.m.DropPrecache(scene)
+		delete(s.precaches, scene)
+	case n < 15:
+		s.faults[oneOf(rng, s.paths...)] = oneOf(rng, "fails", "panics", "missing")
+	case n < 18:
+		s.faults[scene+oneOf(rng, ".OnEnter", ".OnExit")] = oneOf(rng, "fails", "panics", "slow", "slow", "hangs")
+	default:
+		clear(s.faults)
+	}
+}
+
+// fireOnLoop fires an event whose meaning depends on the live scenes.
+func (s *simulation) fireOnLoop(rng *rand.Rand) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if live := s.m.Live(); len(live) > 0 && rng.IntN(2) == 0 {
+		_ = oneOf(rng, live...).Fire(visitEvent, nil) // it may be declared nowhere
+		return
+	}
+	s.request(rng, &wish{event: loopEvent, payload: oneOf(rng, 0, s.ops.Add(1)), listeners: s.listeners()})
+}
+
+func (s *simulation) listeners() []stay {
+	listeners := s.awake(s.stack)
+	slices.Reverse(listeners)
+	return listeners
+}
+
+// checkCan holds Can against the model, at rest.
+func (s *simulation) checkCan() {
+	s.tick(1) // so that no event is held back
+	w, now := &wish{event: loopEvent, listeners: s.listeners()}, state{s.stack, s.past}
+	want := s.decide(w, now, s.guards)
+	if want {
+		_, want = s.apply(w, now, s.stack)
+	}
+	assert.Equal(s.t, want, s.m.Can(loopEvent), "%+v in %v", w, now)
+}
+
+func (w *wish) options(rng *rand.Rand) []transition.Option {
+	opts := []transition.Option{
+		transition.WithRemove(w.remove...),
+		oneOf(rng, transition.Option{}, transition.WithLoading(oneOf(rng, transition.AfterUnload, transition.DuringFade, transition.BeforeFade))),
+		oneOf(rng, transition.Option{}, transition.WithForce(), transition.WithFade(data.Fade{In: 2 * frame, Out: 2 * frame, MinHold: frame})),
+		map[data.HistoryRule]transition.Option{data.HistorySkip: transition.WithoutHistory(), data.HistoryClear: transition.WithClearHistory()}[w.rule],
+	}
+	if w.blend = rng.IntN(5) == 0; w.blend {
+		opts = append(opts, transition.WithFade(data.Fade{Blend: 3 * frame}))
+	}
+	if w.payload != 0 {
+		opts = append(opts, transition.WithPayload(w.payload))
+	}
+	if w.add.payload != 0 {
+		opts = append(opts, transition.WithAdd(w.add.scene, w.add.payload))
+	} else if w.add.scene != "" {
+		opts = append(opts, transition.WithAdd(w.add.scene, nil))
+	}
+	return opts
+}
+
+func (w *wish) ask(m *transition.Manager, opts []transition.Option) (*transition.Ticket, error) {
+	switch {
+	case w.event != "":
+		return m.Fire(w.event, opts...)
+	case w.back:
+		return m.Back(opts...)
+	case w.restore != nil:
+		return m.Restore(w.content, opts...)
+	case w.kind == data.Change:
+		return m.Change(w.scene, opts...)
+	case w.kind == data.Add:
+		return m.Add(w.scene, opts...)
+	case w.kind == data.Remove:
+		return m.Remove(w.scene, opts...)
+	}
+	return m.Reload(opts...)
+}
+
+func (s *simulation) request(rng *rand.Rand, w *wish) {
+	policy := oneOf(rng, transition.Queue, transition.Reject, transition.Replace)
+	ticket, err := w.ask(s.m, append(w.options(rng), transition.WithPolicy(policy)))
+	if err != nil || s.wishes[ticket.ID()] != nil {
+		return // refused, or joined
+	}
+	for _, other := range s.open {
+		if old := s.wishes[other.ID()]; old != nil && policy == transition.Replace && w.event == "" {
+			old.cancelled = true
+		}
+	}
+	s.wishes[ticket.ID()], s.open = w, append(s.open, ticket)
+}
+
+// settle heals every fault, and checks the state that the manager comes to rest in.
+func (s *simulation) settle() {
+	s.mu.Lock()
+	clear(s.faults)
+	s.mu.Unlock()
+	unanswered := func(t *transition.Ticket) bool { return !t.Finished() }
+	unowned := func(info asset.Info) bool { return info.Refs == 0 && info.Use != asset.Retained }
+	deadline := time.Now().Add(time.Minute)
+	for s.tick(1); s.m.Status().Busy || slices.ContainsFunc(s.open, unanswered) || slices.ContainsFunc(s.m.Assets().Resident(), unowned); s.tick(1) {
+		require.False(s.t, time.Now().After(deadline), "stalled on %v", s.m.WaitingOn())
+	}
+	s.open = nil
+	assert.Zero(s.t, s.m.Status().Cover)
+	assert.False(s.t, s.m.Status().Busy)
+
+	resident := map[string][]string{}
+	for _, info := range s.m.Assets().Resident() {
+		resident[info.Path] = slices.DeleteFunc(info.Holders, func(holder string) bool {
+			if scene, ok := strings.CutPrefix(holder, "precache "); ok {
+				assert.True(s.t, s.precaches[scene], "%s still holds %s", holder, info.Path)
+			} else if scene, ok := strings.CutPrefix(holder, "prefetch "); ok {
+				assert.Positive(s.t, s.prefetch, "%s is held unasked", scene)
+			}
+			return s.scenes[holder].Name == ""
+		})
+		if len(resident[info.Path]) == 0 {
+			delete(resident, info.Path)
+		}
+	}
+	assert.Equal(s.t, s.holders(s.stack), resident, "the scenes' references")
+	s.tick(1)
+	assert.Equal(s.t, scenesOf(s.awake(s.stack)), s.updated)
+	s.checkCan()
+}
+
+func (s *simulation) close() {
+	s.mu.Lock()
+	clear(s.faults)
+	s.mu.Unlock()
+	s.rng = nil
+	assert.NoError(s.t, s.twin.Close())
+	assert.NoError(s.t, s.m.Close())
+	assert.Empty(s.t, s.m.Live())
+	assert.NotContains(s.t, slices.Collect(maps.Values(s.values)), 1, "every value is disposed")
+}

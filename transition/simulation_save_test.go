@@ -1,0 +1,92 @@
+package transition_test
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/transition"
+)
+
+// savedGame is a save, and what it may hold. At most moments that is one state.
+type savedGame struct {
+	content []byte
+	states  []state
+	moment  string
+}
+
+// maybeSave saves now and then. It is called between frames, in hooks and in subscribers.
+func (s *simulation) maybeSave() {
+	if s.rng == nil || s.rng.IntN(40) > 0 {
+		return
+	}
+	saved := s.expectSave()
+	content, err := s.m.Save()
+	if errors.Is(err, transition.ErrNoScene) && slices.ContainsFunc(saved.states, func(st state) bool { return len(st.stack) == 0 }) {
+		return
+	}
+	if saved.content = content; assert.NoError(s.t, err, "%+v", saved) {
+		s.unproven = append(s.unproven, saved)
+	}
+}
+
+func (s *simulation) expectSave() savedGame {
+	whole := func(stack []stay, past [][]stay) state { return state{each(s.saved(stack), s.again), past} }
+	origin, r := whole(s.origin, s.past), s.running
+	switch {
+	case r == nil && s.replaced:
+		return savedGame{states: []state{origin}, moment: "between two requests"}
+	case r == nil:
+		return savedGame{states: []state{whole(s.stack, s.past)}, moment: "at rest"}
+	case r.data.Cause != nil && r.stage == data.FadeOut:
+		return savedGame{states: []state{whole(s.stack, s.past)}, moment: "after a failure"}
+	case r.stage == data.Recover && baseOf(s.stack).scene == s.fallback:
+		return savedGame{states: []state{origin, whole(s.stack, s.past)}, moment: "in Recover"}
+	case r.stage == data.Recover:
+		return savedGame{states: []state{origin}, moment: "in Recover"}
+	case r.data.Cause != nil || r.stage < data.Enter:
+		return savedGame{states: []state{origin}, moment: "before Enter"}
+	}
+	target := each(s.saved(r.want.stack), func(v stay) stay {
+		if has(s.stack, v.scene) {
+			return s.again(v)
+		}
+		return v // it has no bookmark until it has entered
+	})
+	return savedGame{states: []state{{target, r.want.past}}, moment: "in " + r.stage.String()}
+}
+
+// proveSaves restores the new saves on a second manager, and goes back through their history.
+func (s *simulation) proveSaves() {
+	finish := func(ticket *transition.Ticket, err error) []stay {
+		require.NoError(s.t, err)
+		before := s.observe(s.twin)
+		for !ticket.Finished() {
+			require.NoError(s.t, s.twin.Update(frame))
+		}
+		require.NoError(s.t, ticket.Err())
+		return since(before, s.observe(s.twin))
+	}
+	for _, saved := range s.unproven {
+		s.tally["save "+saved.moment]++
+		got := finish(s.twin.Restore(saved.content))
+		i := slices.IndexFunc(saved.states, func(st state) bool { return slices.Equal(st.stack, got) })
+		require.GreaterOrEqual(s.t, i, 0, "a save %s gave %v, not one of %v: %s", saved.moment, got, saved.states, saved.content)
+		for now := saved.states[i]; len(now.past) > 0; {
+			now.stack = s.observe(s.twin)
+			now, _ = s.apply(&wish{kind: data.Change, back: true}, now, now.stack)
+			require.Equal(s.t, now.stack, finish(s.twin.Back()), "going back from a save %s: %s", saved.moment, saved.content)
+		}
+		_, err := s.twin.Back()
+		require.ErrorIs(s.t, err, transition.ErrNoHistory, "a save %s: %s", saved.moment, saved.content)
+
+		saved.states = saved.states[i : i+1]
+		s.mu.Lock()
+		s.saves = append(s.saves, saved)
+		s.mu.Unlock()
+	}
+	s.unproven = nil
+}
