@@ -220,3 +220,16 @@ func TestASteadyFrameOfMusicAllocatesNothing(t *testing.T) {
 	b := newBand(t, JukeboxOptions{})
 	assert.Zero(t, testing.AllocsPerRun(100, func() { _ = b.m.Update(frame) }))
 }
+
+func TestARefreshedTrackTakesOverAndOtherRefreshesLeaveItAlone(t *testing.T) {
+	b := newBand(t, JukeboxOptions{})
+	require.NoError(t, b.settle(b.m.Change("cave")))
+	player := b.voices[0].player
+	require.NoError(t, b.settle(b.m.Refresh([]string{"cave.json"})))
+	assert.Same(t, player, b.voices[0].player)
+
+	b.files["cave.wav"] = &fstest.MapFile{Data: tones.WAV(time.Second)}
+	require.NoError(t, b.settle(b.m.Refresh([]string{"cave.wav"})))
+	require.Len(t, b.voices, 1)
+	assert.Equal(t, time.Second, b.voices[0].clip.Duration())
+}

@@ -19,6 +19,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/vector"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/image/font/gofont/gomono"
 
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/coro"
@@ -134,6 +135,7 @@ func newRig(t *testing.T, first string) *rig {
 		"odd.kage":   kage("vec2", "vec4(Progress, 0, 1)"),
 		"cave.json":  {Data: []byte(`{"ambientColor": "#404080", "skybox": "sky.png", "lightmaps": [{"color": "lamp.png"}]}`)},
 		"storm.json": {Data: []byte(`{"ambientColor": "#202020"}`)},
+		"text.ttf":   {Data: gomono.TTF},
 		"dusk.json":  {Data: []byte(`{"ambientColor": "#ff8000", "ambientMode": "gradient"}`)},
 	}}
 	whole := func(c color.RGBA) box { return box{colour: c, w: 1, h: 1} }
@@ -152,7 +154,7 @@ func newRig(t *testing.T, first string) *rig {
 		kinds[name] = func() handlers.Handler { fresh := b; return &fresh }
 	}
 	cfg := transition.Config{
-		FS: r.files, Keep: []string{"mask.png", "*.kage"}, Policy: transition.Replace, Logger: slog.New(slog.DiscardHandler),
+		FS: r.files, Keep: []string{"mask.png", "*.kage", "text.ttf"}, Policy: transition.Replace, Logger: slog.New(slog.DiscardHandler),
 		Assets: asset.Options{Workers: asset.Inline}, Tasks: coro.Options{Now: func() time.Duration { return 0 }},
 	}
 	for name := range kinds {
@@ -171,7 +173,8 @@ func newRig(t *testing.T, first string) *rig {
 	}
 	mask := ebitenscene.MaskBlend("mask.png")
 	r.game = ebitenscene.NewGame(r.m, ebitenscene.Options{
-		Logger: slog.New(slog.NewTextHandler(&r.log, nil)),
+		Logger:  slog.New(slog.NewTextHandler(&r.log, nil)),
+		Loading: ebitenscene.LoadingScreen{Font: "text.ttf", Text: func(transition.Status) string { return "wait" }},
 		Blends: map[string]ebitenscene.Blend{
 			"mask": mask, "shader": ebitenscene.ShaderBlend("sum.kage"),
 			"backwards": func(screen, from, to *ebiten.Image, t float64) { mask(screen, to, from, 1-t) },
