@@ -97,7 +97,7 @@ func (d *display) update(dt time.Duration) error {
 	if !d.blender.holding && s.Busy && len(d.scenes.live) == 0 {
 		d.shown.Cover = 1 // there is nothing for it to rise over
 	}
-	if d.stalled += dt; !d.blender.holding || d.blender.amount < 1 {
+	if d.stalled += dt; !d.blender.holding || d.blender.amount < 1 || s.Kind == data.Refresh {
 		d.stalled = 0
 	}
 	if d.stalled > max(minStall, d.cover.loading.Delay) {

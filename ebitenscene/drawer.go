@@ -10,6 +10,7 @@ import (
 
 	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/internal/methods"
+	"github.com/segue/segue/internal/seam"
 )
 
 // Drawer is a handler that draws. A method named OnDraw, OnDrawOverlay or
@@ -31,7 +32,8 @@ type OverlayDrawer interface {
 }
 
 // Viewer is a handler whose world scrolls, zooms or turns. Lightmaps follow the
-// lowest live scene that is one; with none, they are stretched over the screen.
+// lowest live scene that is one, streamed regions apart; with none, they are
+// stretched over the screen.
 // A Viewer is always part of the lit world, even if it is Persistent or Modal.
 type Viewer interface {
 	// OnView runs on the game loop, after the world has been drawn, in the
@@ -84,6 +86,13 @@ func checkMethods(v *handlers.Visit) error {
 		return fmt.Errorf("segue: draw %q: %w", v.Scene.Name, err)
 	}
 	return nil
+}
+
+// viewer returns a scene's Viewer. A streamed region has none: it comes and goes,
+// and the camera is its owner's.
+func viewer(v *handlers.Visit) (Viewer, bool) {
+	h, ok := v.Handler.(Viewer)
+	return h, ok && !seam.Of(v).Region
 }
 
 // inWorld reports whether the light falls on what a scene's OnDraw draws.

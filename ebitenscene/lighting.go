@@ -156,8 +156,8 @@ func (l *lighting) drawLight(light *ebiten.Image, live []*handlers.Visit) {
 
 func viewOf(live []*handlers.Visit, screen image.Rectangle) View {
 	for _, v := range live {
-		if viewer, ok := v.Handler.(Viewer); ok {
-			return viewer.OnView(v)
+		if h, ok := viewer(v); ok {
+			return h.OnView(v)
 		}
 	}
 	return View{World: screen}

@@ -102,11 +102,11 @@ type focus struct{ x, y float32 }
 // focus returns that of the lowest scene that has one, or else the middle.
 func (s *scenes) focus(screen image.Rectangle) focus {
 	for _, v := range s.manager.Live() {
-		viewer, ok := v.Handler.(Viewer)
+		h, ok := viewer(v)
 		if !ok {
 			continue
 		}
-		if view := viewer.OnView(v); view.HasFocus {
+		if view := h.OnView(v); view.HasFocus {
 			x, y := view.Camera.Apply(float64(view.Focus.X), float64(view.Focus.Y))
 			b := boxOf(screen)
 			return focus{clamp((float32(x) - b.x) / b.w), clamp((float32(y) - b.y) / b.h)}

@@ -7,6 +7,7 @@ import (
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/internal/fspath"
+	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/internal/soundfile"
 )
 
@@ -19,6 +20,9 @@ type choice struct {
 
 func choose(live []*handlers.Visit, base string) (c choice) {
 	for _, v := range slices.Backward(live) {
+		if seam.Of(v).Region {
+			continue // which one is on top says nothing of where the player is
+		}
 		path, named := soundfile.Track(v.Scene.Props)
 		if !named && v.Scene.Environment != "" {
 			env, _ := asset.Get[data.Environment](v.Assets, v.Scene.Environment) // a live scene has loaded it

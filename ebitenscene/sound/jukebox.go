@@ -49,7 +49,7 @@ type Jukebox struct {
 
 // NewJukebox plays the track that the top scene names, as "music" in its props
 // or else among its environment's values. A scene that names none leaves the
-// choice to those below it, and "" asks for silence.
+// choice to those below it, and "" asks for silence. Streamed regions have no say.
 //
 // The music changes when the new scene has entered, so a request that fails
 // leaves it alone, and a track that both scenes name plays on. Each track loads

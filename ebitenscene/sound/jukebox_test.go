@@ -17,6 +17,7 @@ import (
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/internal/soundfile/tones"
 	"github.com/segue/segue/transition"
 )
@@ -232,4 +233,12 @@ func TestARefreshedTrackTakesOverAndOtherRefreshesLeaveItAlone(t *testing.T) {
 	require.NoError(t, b.settle(b.m.Refresh([]string{"cave.wav"})))
 	require.Len(t, b.voices, 1)
 	assert.Equal(t, time.Second, b.voices[0].clip.Duration())
+}
+
+func TestARegionHasNoSay(t *testing.T) {
+	b := newBand(t, JukeboxOptions{})
+	require.NoError(t, b.settle(b.m.Add("echo")))
+	live := b.m.Live()
+	seam.Of(live[len(live)-1]).Region = true
+	assert.Equal(t, "town.wav", choose(live, "town").path)
 }

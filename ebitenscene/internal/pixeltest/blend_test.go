@@ -15,6 +15,7 @@ import (
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/events"
 	"github.com/segue/segue/internal/e2e"
+	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/transition"
 )
 
@@ -261,4 +262,13 @@ func TestASceneThatWasNeverDrawnIsPicturedInItsOwnLight(t *testing.T) {
 		}
 	})
 	assert.Zero(t, r.start(r.m.Change("dusk")).distance(want))
+}
+
+func TestAnIrisIgnoresTheFocusOfARegion(t *testing.T) {
+	r := newRig(t, "green")
+	r.finish(r.m.Add("left"))
+	seam.Of(r.m.Live()[1]).Region = true
+	r.start(r.m.Change("blue", blend("iris")))
+	f := r.play(8)
+	assert.Equal(t, []color.RGBA{red, nothing}, []color.RGBA{f.at(0.5, 0.5), f.at(0.1, 0.2)})
 }

@@ -22,7 +22,7 @@ func TestARefreshHoldsTheLastFrameUntilTheScenesAreBack(t *testing.T) {
 	r.opened = false
 	ticket, err := r.m.Refresh([]string{"mask.png"})
 	require.NoError(t, err)
-	for range 15 {
+	for range 50 {
 		assert.Zero(t, r.play(1).distance(before))
 	}
 	require.False(t, ticket.Finished())
