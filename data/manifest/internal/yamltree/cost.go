@@ -13,8 +13,8 @@ func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\n' }
 
 // checkScanCost refuses text that would be costly to scan. The scanner cannot be
 // stopped part way, and makes about two tokens at most for each mark counted here.
-func checkScanCost(text string, maxMarks int) *textfile.Fault {
-	marks, angles := 0, 0
+func checkScanCost(text string, maxMarks int) (marks int, _ *textfile.Fault) {
+	angles := 0
 	for i := range len(text) {
 		switch text[i] {
 		case '\n', ',', ':', '[', ']', '{', '}', '&', '*', '!', '?', '"', '\'', '%':
@@ -29,10 +29,10 @@ func checkScanCost(text string, maxMarks int) *textfile.Fault {
 		}
 		switch {
 		case marks > maxMarks:
-			return textfile.Start().After(text[:i]).Faultf("the file has more than %d lines and punctuation marks, which is the limit", maxMarks)
+			return 0, textfile.Start().After(text[:i]).Faultf("the file has more than %d lines and punctuation marks, which is the limit", maxMarks)
 		case angles > maxAngles:
-			return textfile.Start().After(text[:i]).Faultf(`there are more than %d "<" in a row, which is the limit`, maxAngles)
+			return 0, textfile.Start().After(text[:i]).Faultf(`there are more than %d "<" in a row, which is the limit`, maxAngles)
 		}
 	}
-	return nil
+	return marks, nil
 }

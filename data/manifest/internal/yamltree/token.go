@@ -54,8 +54,9 @@ type locator struct {
 	lexemes  []lexeme
 }
 
-func lex(text string) ([]lexeme, *textfile.Fault) {
-	l := locator{text: text, at: textfile.Start(), lexemes: make([]lexeme, 0, min(len(text)/8, 1<<20))}
+// lex returns the lexemes of text, of which it expects about the given number.
+func lex(text string, expected int) ([]lexeme, *textfile.Fault) {
+	l := locator{text: text, at: textfile.Start(), lexemes: make([]lexeme, 0, expected)}
 	for l.skipSpace(); l.offset < len(text); {
 		tokens := l.scanLine()
 		for line := l.at.Line; l.at.Line == line && l.offset < len(text); l.skipSpace() {

@@ -15,10 +15,11 @@ import (
 // Parse parses one document of decoded text. Aliases and merge keys are
 // resolved, and count against the limits as what they stand for.
 func Parse(text string, limits textfile.Limits) (*textfile.Node, *textfile.Fault) {
-	if fault := checkScanCost(text, limits.Nodes); fault != nil {
+	marks, fault := checkScanCost(text, limits.Nodes)
+	if fault != nil {
 		return nil, fault
 	}
-	lexemes, fault := lex(text)
+	lexemes, fault := lex(text, marks*3/2)
 	if fault != nil {
 		return nil, fault
 	}
