@@ -15,7 +15,6 @@ import (
 
 // flow takes events to their triggers. Apart from newEvent, it belongs to the game loop.
 type flow struct {
-	frame     *frame
 	catalog   *catalog
 	admission *admission
 	queue     *queue
@@ -23,9 +22,7 @@ type flow struct {
 	caller    *caller
 	news      *notifier
 
-	// heldBack has the events that led away before a failure or a Back, each with
-	// the last frame in which it was fired.
-	heldBack map[sceneEvent]uint64
+	heldBack *heldBack
 
 	// These are used again, so that a locked door allocates nothing.
 	spare   *request
@@ -47,7 +44,7 @@ func (f *flow) newEvent(event string, opts []Option) (*request, error) {
 	r := &request{options: f.admission.defaults, firing: firing{event: event}}
 	r.firing.owner, r.firing.below = f.listeners(event)
 	r.apply(opts)
-	r.policy = Queue
+	r.policy, r.modal = Queue, f.certainModal(r.firing.key())
 	return r, f.admission.check(r)
 }
 
@@ -65,6 +62,18 @@ func (f *flow) listeners(event string) (owner *visit, below stack) {
 	return cmp.Or(owner, lowest), below
 }
 
+// certainModal returns the modal that an event will add without asking a guard, or "".
+func (f *flow) certainModal(key sceneEvent) string {
+	triggers := f.catalog.triggers(key.scene, key.event)
+	if triggers == nil {
+		triggers = f.catalog.triggers("", key.event)
+	}
+	if triggers == nil || triggers[0].If != "" || triggers[0].Add == "" {
+		return ""
+	}
+	return f.admission.modalOf(triggers[0].Add)
+}
+
 // fire is Visit.Fire.
 func (f *flow) fire(v *visit, event string, payload any) error {
 	if err := f.catalog.checkEvent(event); err != nil {
@@ -78,6 +87,7 @@ func (f *flow) fire(v *visit, event string, payload any) error {
 		silent: true, firing: firing{event: event, owner: v},
 		options: options{loading: f.admission.defaults.loading, payload: payload, hasPayload: payload != nil},
 	}
+	r.modal = f.certainModal(r.firing.key())
 	ticket, err := f.queue.submit(r)
 	if ticket != &r.ticket {
 		f.spare = r
@@ -97,12 +107,11 @@ type verdict struct {
 // judge asks the triggers. It notes the guards that do not pass in refused.
 func (f *flow) judge(r *request, refused []string) verdict {
 	v := verdict{refused: refused}
-	owner, event := r.firing.owner, r.firing.event
-	if owner != nil {
+	if owner := r.firing.owner; owner != nil {
 		if owner.over {
 			return verdict{refusal: errSceneLeft}
 		}
-		if _, held := f.heldBack[sceneEvent{owner.Scene.Name, event}]; held {
+		if f.heldBack.has(r.firing.key()) {
 			return verdict{refusal: errHeldBack}
 		}
 		if f.try(&v, r, owner.Scene.Name, owner) {
@@ -222,8 +231,8 @@ func (f *flow) decide() {
 			f.announce(key, v, as.scene, as.firing.fault)
 			continue
 		}
-		if _, held := f.heldBack[key]; held {
-			f.heldBack[key] = f.frame.number
+		if f.heldBack.has(key) {
+			f.heldBack.add(key)
 		}
 		if f.queue.refuse(r) {
 			r.ticket.answer(&Error{Scene: key.scene, Err: v.reason()})
@@ -254,21 +263,4 @@ func (f *flow) can(r *request) bool {
 	r = f.request(r, v)
 	base, additive := f.scenes.stack.names()
 	return r.firing.fault == nil && f.admission.admit(r, expectedStack{base: base, additive: additive}) == nil
-}
-
-// holdBack refuses an event until its scene has passed an update without firing it.
-func (f *flow) holdBack(key sceneEvent) {
-	if key.scene != "" {
-		f.heldBack[key] = f.frame.number
-	}
-}
-
-// endFrame lets the events that were not fired in this frame go again.
-func (f *flow) endFrame(idle bool) {
-	for key, fired := range f.heldBack {
-		v := f.scenes.stack.find(key.scene)
-		if v == nil && idle || v != nil && v.state.Shown && f.scenes.updates(v) && fired != f.frame.number && !f.queue.holdsEvent(v, key.event) {
-			delete(f.heldBack, key)
-		}
-	}
 }

@@ -256,3 +256,15 @@ func TestATicketThatJoinsAVisitsEventGetsItsAnswer(t *testing.T) {
 	g.tick(3)
 	assert.ErrorIs(t, ticket.Err(), transition.ErrRefused)
 }
+
+func TestAModalThatIsFiredUnderTheCoverPausesAtOnce(t *testing.T) {
+	g := newFlowGame(t, faded)
+	g.hooks["town.OnEnter"] = func(c *handlers.Context) error { return c.Fire("fight", nil) }
+	g.reach("town").idle()
+	assert.Equal(t, "town hud duel", g.live())
+	assert.Zero(t, g.room("town").updates)
+
+	require.NoError(t, g.finish(g.Remove("duel")))
+	g.hooks["town.OnExit"] = func(c *handlers.Context) error { return c.Fire("fight", nil) }
+	assert.Positive(t, g.reach("shop").room("shop").updates, "an event whose scene has left pauses nobody")
+}

@@ -152,7 +152,7 @@ func (m *machine) endFrame() {
 	if m.run == nil {
 		m.runTools.flow.decide()
 	}
-	m.runTools.flow.endFrame(m.run == nil)
+	m.runTools.flow.heldBack.endFrame(m.run == nil)
 }
 
 // pauseForModal pauses the scenes at once for a modal that only waits for the

@@ -66,8 +66,8 @@ func (m *Manager) assemble(cfg Config) {
 	m.precaches = newPrecaches(holdLoader{m.frame, m.assets.cache, m.catalog, registered}, prefetch{limit: cfg.Prefetch, reclaims: cfg.Retain > 0}, m.keep, m.news)
 	m.scenes = &scenes{frame: m.frame, assets: m.assets.public, tasks: tasks, caller: caller, news: m.news}
 	m.flow = &flow{
-		frame: m.frame, catalog: m.catalog, admission: admission, queue: m.queue, scenes: m.scenes, caller: caller, news: m.news,
-		heldBack: map[sceneEvent]uint64{},
+		catalog: m.catalog, admission: admission, queue: m.queue, scenes: m.scenes, caller: caller, news: m.news,
+		heldBack: &heldBack{m.frame, m.scenes, m.queue, map[sceneEvent]uint64{}},
 	}
 	m.scenes.fire = m.flow.fire
 	tools := scriptTools{m.frame, m.assets, registered, m.scenes, caller, &bookmarks{caller: caller, registry: registered}, board, m.news}

@@ -215,7 +215,7 @@ func (q *queue) waitingModal() string {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, r := range q.pending {
-		if !r.begun && !r.undecided() && (r.modal != "" || r.replacesBase()) {
+		if !r.begun && (r.firing.owner == nil || !r.firing.owner.over) && (r.modal != "" || r.replacesBase() && !r.undecided()) {
 			return r.modal
 		}
 	}

@@ -1,13 +1,11 @@
 package transition
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/events"
 	"github.com/segue/segue/internal/managerlink"
-	"github.com/segue/segue/internal/scenegraph"
 	"github.com/segue/segue/internal/store"
 )
 
@@ -27,6 +25,7 @@ type runTools struct {
 type run struct {
 	script
 	runTools
+	display display
 	req     *request
 	steps   []Step
 	covered bool // the cover rises
@@ -38,9 +37,6 @@ type run struct {
 	refresh *refresh
 	earlier memory   // what Back or Restore returns to
 	history *history // as it will be once the request has committed, from when that is known
-
-	unloads data.Count
-	shown   Status // as last published
 
 	refused   error // why it cannot run at all
 	committed bool  // the change has happened, and nothing undoes it
@@ -70,6 +66,7 @@ func newRun(s scriptTools, t runTools, req *request, from handover) *run {
 		scriptTools: s, ticket: &req.ticket, scene: req.scene, spent: from.spent, priority: store.Transition,
 		data: &data.SceneChangeData{ID: req.ticket.ID(), Kind: req.kind, Payload: req.payload, Event: req.firing.event},
 	}}
+	r.display.script = &r.script
 	if r.refused = r.describe(); r.refused == nil {
 		if r.pursue(r.goal(), req.loading); r.arrival != nil && r.refresh == nil {
 			r.arrival.named = r.arrival.visits.find(r.data.To.Name)
@@ -80,90 +77,11 @@ func newRun(s scriptTools, t runTools, req *request, from handover) *run {
 	return r
 }
 
-// origin returns the live scenes or, if they have no base, those to fall back on.
-func (r *run) origin() stack {
-	if r.scenes.stack.base() == nil {
-		return r.previous
-	}
-	return r.scenes.stack
-}
-
-// describe fills in the data, and checks the request against the scenes it finds.
-func (r *run) describe() error {
-	req, origin := r.req, r.origin()
-	if base := origin.base(); base != nil && req.kind != data.Add {
-		r.data.From = base.Scene
-		if req.kind == data.Reload && !req.hasPayload {
-			r.data.Payload = base.entry().Payload
-		}
-	}
-	switch req.kind {
-	case data.Change, data.Add:
-		r.data.To = r.catalog.scene(req.scene)
-	case data.Remove:
-		r.data.From = r.catalog.scene(req.scene)
-	case data.Reload, data.Refresh:
-		r.data.To, r.scene = r.data.From, r.data.From.Name
-	case data.Close:
-		r.scene = r.data.From.Name
-	}
-	base, additive := origin.names()
-	admission := r.queue.admission
-	err := cmp.Or(req.firing.fault, admission.stillDeclared(req), admission.admit(req, expectedStack{base: base, additive: additive}))
-	switch {
-	case err == nil && req.returns():
-		err = r.describeReturn()
-	case err == nil && req.refresh != nil:
-		r.refresh, err = beginRefresh(r.previous, r.assets, r.catalog, r.keep, req.refresh)
-	}
-	return err
-}
-
-func (r *run) goal() scenegraph.Layout {
-	if r.refresh != nil {
-		return r.refresh.goal()
-	}
-	return r.req.goal(r.catalog, r.scenes.stack.layout(), r.data.To.Name, r.data.Payload, r.earlier.layout)
-}
-
-// pursue makes a layout the goal.
-func (r *run) pursue(goal scenegraph.Layout, loading Loading) {
-	if r.diff = r.scenes.diff(goal); len(r.diff.arriving) > 0 {
-		r.arrival = &arrival{script: &r.script, visits: r.diff.arriving, loading: loading}
-	}
-	for old, fresh := range r.previous.replacedBy(r.diff.arriving) {
-		fresh.fill(old.region)
-	}
-}
-
-func (r *run) exits() bool {
-	return len(r.diff.leaving) > 0 || r.req.replacesBase() || r.refresh.swapsKeep()
-}
-func (r *run) enters() bool { return len(r.diff.arriving) > 0 }
-
-func (r *run) chooseFade() {
-	switch {
-	case !r.exits() && !r.enters():
-		return
-	case r.req.fade != nil:
-		r.cover.use(*r.req.fade)
-	case r.req.replacesBase():
-		r.cover.use(r.catalog.fade(r.data.From.Name, r.data.To.Name))
-	case r.refresh != nil:
-		r.cover.holdLastFrame()
-	default:
-		return
-	}
-	if r.covered = true; r.cover.blends() && r.arrival != nil && !r.req.hasLoading {
-		r.arrival.loading = BeforeFade
-	}
-}
-
 // start announces the request.
 func (r *run) start() {
 	r.queue.mark(func() { r.req.begun = true })
 	r.keep.retry()
-	r.shown = Status{
+	r.display.shown = Status{
 		Busy: true, Kind: r.req.kind, From: r.data.From.Name, To: r.data.To.Name,
 		Style: r.cover.fade.Style, Blend: r.cover.blends() && (r.covered || r.cover.value > 0),
 	}
@@ -189,10 +107,10 @@ func (r *run) begin(stage data.Stage, work func(*run) []op) {
 		return
 	}
 	r.ops = append(work(r), r.stepsAfter(stage)...)
-	moved := r.updateStatus()
+	moved := r.display.update(r.cover.value)
 	publish(r.news, events.StageEntered{Data: r.data, Stage: stage, Scene: r.scene, Progress: r.progress.value})
 	if moved {
-		r.publishProgress()
+		r.display.publishProgress()
 	}
 }
 
@@ -250,9 +168,9 @@ func (r *run) finish(replaced bool) events.Finished {
 		r.endRefresh()
 	}
 	if !r.committed {
-		r.flow.holdBack(r.req.firing.key())
+		r.flow.heldBack.add(r.req.firing.key())
 	} else if r.req.back {
-		r.flow.holdBack(r.earlier.leftBy)
+		r.flow.heldBack.add(r.earlier.leftBy)
 	}
 	r.markShown()
 	r.show()
@@ -293,26 +211,4 @@ func (r *run) markShown() {
 	}
 }
 
-// show brings the data and the status up to date, and tells of any progress.
-func (r *run) show() {
-	if r.updateStatus() {
-		r.publishProgress()
-	}
-}
-
-func (r *run) updateStatus() (progressed bool) {
-	d, old := r.data, r.shown
-	d.Stage, d.Progress, d.Unloads, d.Preloads = r.stage, r.progress.value, r.unloads, r.preloads
-	s := old
-	s.Stage, s.Progress, s.Unloads, s.Preloads, s.Cover = d.Stage, d.Progress, d.Unloads, d.Preloads, r.cover.value
-	r.shown = s
-	r.board.set(s)
-	return s.Progress != old.Progress || s.Unloads != old.Unloads || s.Preloads != old.Preloads
-}
-
-func (r *run) publishProgress() {
-	s := r.shown
-	publish(r.news, events.Progressed{
-		Data: r.data, Stage: s.Stage, Scene: r.scene, Progress: s.Progress, Unloads: s.Unloads, Preloads: s.Preloads,
-	})
-}
+func (r *run) show() { r.display.show(r.cover.value) }

@@ -6,25 +6,6 @@ import (
 	"github.com/segue/segue/data"
 )
 
-// describeReturn finds the layout that Back or Restore returns to.
-func (r *run) describeReturn() (err error) {
-	if r.req.back {
-		all := r.past.get()
-		r.earlier = all[len(all)-1]
-	} else {
-		r.earlier = r.req.restore.memory
-	}
-	if r.earlier.layout, err = r.earlier.current(r.catalog); err != nil {
-		return err
-	}
-	bottom := r.earlier.layout[0]
-	r.scene, r.data.To, r.data.Payload = bottom.Scene.Name, data.Scene{}, nil
-	if bottom.Base {
-		r.data.To, r.data.Payload = *bottom.Scene, bottom.EntersWith()
-	}
-	return nil
-}
-
 // historyAfter returns the history as the request leaves it, if it commits.
 func (r *run) historyAfter() history {
 	if r.history != nil {

@@ -72,16 +72,16 @@ func (r *run) unload() []op {
 			if instant {
 				r.caller.thisFrame().credit += r.frame.host.Now() - start
 			}
-			r.unloads.Done = totals.Disposed - before
-			r.unloads.Total = r.unloads.Done + totals.Orphans
-			r.progress.set(int(data.Unload), fraction(r.unloads.Done, r.unloads.Total))
+			r.display.unloads.Done = totals.Disposed - before
+			r.display.unloads.Total = r.display.unloads.Done + totals.Orphans
+			r.progress.set(int(data.Unload), fraction(r.display.unloads.Done, r.display.unloads.Total))
 			return instant || drained(totals) || r.frame.phase() == closing, nil // Close disposes of the rest
 		},
 		do(func() {
 			if !r.enters() {
 				r.commit()
 			}
-			publish(r.news, events.SceneUnloaded{Data: r.data, Scene: r.data.From.Name, Unloads: r.unloads})
+			publish(r.news, events.SceneUnloaded{Data: r.data, Scene: r.data.From.Name, Unloads: r.display.unloads})
 		}),
 	}
 	if !r.enters() {

@@ -4,6 +4,7 @@ package savefile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -163,7 +164,10 @@ func each[T any](raw json.RawMessage, name string, f func(T) error) error {
 	}
 	for i := 1; d.More(); i++ {
 		var item T
-		if err := d.Decode(&item); err != nil {
+		var wrong *json.UnmarshalTypeError
+		if err := d.Decode(&item); errors.As(err, &wrong) {
+			return fmt.Errorf("entry %d of %q: %s cannot be a JSON %s", i, name, cmp.Or(wrong.Field, "it"), wrong.Value)
+		} else if err != nil {
 			return fmt.Errorf("entry %d of %q: %w", i, name, err)
 		}
 		if err := f(item); err != nil {
