@@ -1,12 +1,9 @@
 package store
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/segue/segue/internal/fspath"
 )
@@ -38,14 +35,6 @@ type todo struct {
 	reached         []*entry
 	updated         int // members that have seen the present reach and priority
 	checked         int // members that are known to lie on no cycle
-}
-
-// globs is a batch's expansions of patterns.
-type globs struct {
-	known   []*Batch
-	matches map[string][]string // nil while the job runs
-	jobs    map[string]*job
-	epoch   int // the graph's, when the batch began
 }
 
 func newBatch(s *Scope, r Request) *Batch {
@@ -169,86 +158,11 @@ func (b *Batch) ask(name string, mayBePattern bool) {
 		b.add(own, true)
 	case mayBePattern && fspath.IsPattern(path) && current == nil:
 		b.glob(path)
-	case b.reach != Reclaim || current != nil && current.state == ready:
-		b.add(b.g.obtain(path, ""), true)
+	case current != nil && (b.reach != Reclaim || current.state == ready):
+		b.add(current, true)
+	case b.reach != Reclaim:
+		b.add(b.g.newEntry(path, ""), true)
 	}
-}
-
-func (b *Batch) glob(pattern string) {
-	if b.reach == Reclaim {
-		b.todo.files = append(b.todo.files, b.g.retention.matches[pattern])
-		return
-	}
-	if _, ok := b.globs.matches[pattern]; ok {
-		return
-	}
-	if b.globs.matches == nil {
-		b.globs.matches, b.globs.jobs, b.globs.epoch = map[string][]string{}, map[string]*job{}, b.g.epoch
-	}
-	b.globs.matches[pattern] = nil
-	b.tally.unknown++
-	if matches := knownMatches(b.globs.known, pattern); matches != nil {
-		b.globbed(pattern, matches, nil)
-	} else if b.g.sealed {
-		b.globbed(pattern, nil, errClosed)
-	} else {
-		b.startGlob(pattern)
-	}
-}
-
-// knownMatches returns what one of the batches has found for a pattern since
-// the last refresh, or nil.
-func knownMatches(known []*Batch, pattern string) []string {
-	for _, b := range known {
-		if matches := b.globs.matches[pattern]; matches != nil && b.globs.epoch == b.g.epoch {
-			return matches
-		}
-	}
-	return nil
-}
-
-func (b *Batch) startGlob(pattern string) {
-	j, epoch := newJob(pattern, Probe, b.started), b.g.epoch
-	j.fail = func(err error) { b.globbed(pattern, nil, assetError("glob", pattern, "", err)) }
-	j.run = func(ctx context.Context) (func(), error) {
-		matches, err := b.g.pipeline.files.glob(ctx, pattern)
-		if err != nil {
-			return nil, err
-		}
-		return func() {
-			switch {
-			case j.over:
-			case epoch != b.g.epoch: // files have changed meanwhile
-				b.startGlob(pattern)
-			default:
-				b.globbed(pattern, matches, nil)
-			}
-		}, nil
-	}
-	b.globs.jobs[pattern] = j
-	b.g.pool.schedule(j, b.priority)
-}
-
-// globJobs returns the jobs that are not over, in the order of their patterns.
-func (b *Batch) globJobs() []*job {
-	if len(b.globs.jobs) == 0 {
-		return nil
-	}
-	return slices.SortedFunc(maps.Values(b.globs.jobs), func(x, y *job) int { return strings.Compare(x.path, y.path) })
-}
-
-func (b *Batch) globbed(pattern string, matches []string, err error) {
-	if err != nil {
-		b.note(err)
-	}
-	delete(b.globs.jobs, pattern)
-	b.globs.matches[pattern] = matches
-	b.scope.notePattern(pattern, b.g.epoch)
-	b.g.retention.remember(pattern, matches)
-	b.todo.files = append(b.todo.files, matches)
-	b.tally.unknown--
-	b.tally.headway++
-	b.wake()
 }
 
 // add pins e and watches it until it is ready or has failed.

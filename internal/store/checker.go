@@ -62,7 +62,7 @@ func (c *Checker) StoredAs(name string) string { return c.files.listings.otherCa
 // HasLoader reports whether a file that a survey has found is more than bytes.
 func (c *Checker) HasLoader(path string) bool {
 	f := c.probed[path]
-	return f != nil && f.loader != c.g.loaders.bytes
+	return f != nil && !f.loader.raw
 }
 
 // surveyor makes one survey.
@@ -146,7 +146,7 @@ func (c *Checker) probe(path string) (*checked, error) {
 // is disposed after its report or, if it is needed, at the end. Call Load once.
 func (c *Checker) Load(together int, report func(path string, value any, err error)) {
 	queue := slices.DeleteFunc(c.dependenciesFirst(), func(f *checked) bool {
-		return f.loader == c.g.loaders.bytes && !f.needed
+		return f.loader.raw && !f.needed
 	})
 	for files := range slices.Chunk(queue, together) {
 		errs := make([]error, len(files))

@@ -78,7 +78,7 @@ type load struct {
 	ahead  int64    // what it adds to the pool's backlog while decoded
 	queued Priority // where it does so
 
-	made, asked, decodedAt time.Time // asked: to be read and decoded
+	made, asked, decodedAt moment // asked: to be read and decoded
 	took                   [phases]time.Duration
 }
 

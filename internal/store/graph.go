@@ -27,8 +27,9 @@ type graph struct {
 
 func newGraph(f *files, l limits) *graph {
 	g := &graph{mu: new(mutex), loaders: newLoaders(), entries: map[string]*entry{}}
+	g.observers.origin = time.Now()
 	g.retention = retention{totals: &g.totals, doom: g.inbox.doom}
-	g.pool = pool{mu: g.mu, observers: &g.observers, afterJob: g.runChores, limits: l}
+	g.pool = pool{mu: g.mu, observers: &g.observers, afterJob: g.chores.runSome, limits: l}
 	g.pipeline = pipeline{files: f, pool: &g.pool, inbox: &g.inbox, totals: &g.totals, link: g.startLinking, fail: g.fail}
 	return g
 }
@@ -40,16 +41,13 @@ func (g *graph) runChores() {
 	g.pool.dispatch()
 }
 
-// obtain returns the entry for a clean path, making it if need be.
-func (g *graph) obtain(path, via string) *entry {
-	e := g.entries[path]
-	if e == nil {
-		e = &entry{path: path, via: via, loader: g.loaders.find(path), epoch: g.epoch, load: &load{made: time.Now()}}
-		g.entries[path] = e
-		g.all.add(e)
-		if g.sealed {
-			g.fail(e, assetError("load", path, "", errClosed))
-		}
+// newEntry makes the entry for a clean path that has none.
+func (g *graph) newEntry(path, via string) *entry {
+	e := &entry{path: path, via: via, loader: g.loaders.find(path), epoch: g.epoch, load: &load{made: g.observers.now()}}
+	g.entries[path] = e
+	g.all.add(e)
+	if g.sealed {
+		g.fail(e, assetError("load", path, "", errClosed))
 	}
 	return e
 }
@@ -77,6 +75,10 @@ func (g *graph) collect(e *entry) {
 
 // startLinking connects a probed entry to its dependencies, one in each chore.
 func (g *graph) startLinking(e *entry) {
+	if len(e.named) == 0 {
+		g.linkOne(e)
+		return
+	}
 	e.deps = make([]edge, 0, len(e.named))
 	g.chores.add(links, func() bool { return e.state != linking || g.linkOne(e) })
 }
@@ -90,7 +92,10 @@ func (g *graph) linkOne(e *entry) (done bool) {
 		g.pipeline.reschedule(e)
 		return true
 	}
-	dep := g.obtain(e.named[0], e.path)
+	dep := g.entries[e.named[0]]
+	if dep == nil {
+		dep = g.newEntry(e.named[0], e.path)
+	}
 	e.named = e.named[1:]
 	e.dependOn(dep)
 	if dep.state < ready {
@@ -121,10 +126,10 @@ func (g *graph) remove(e *entry) {
 }
 
 // succeed makes e ready.
-func (g *graph) succeed(e *entry, value any, bytes int64) {
+func (g *graph) succeed(e *entry, value any, bytes int64, now moment) {
 	g.pipeline.stop(e)
 	g.totals.set(e, ready, bytes)
-	e.value, e.loadTime = value, time.Since(e.asked)
+	e.value, e.loadTime = value, now-e.asked
 	e.work = e.took[Read] + e.took[Decode] + e.took[Finish]
 	g.publish(Loaded, e)
 	g.endLoad(e, true)
@@ -180,7 +185,7 @@ func (g *graph) publish(kind EventKind, e *entry) {
 	event := Event{Kind: kind, Path: e.path, Bytes: e.bytes, Err: e.err}
 	if e.load != nil {
 		event.Read, event.Decode, event.Finish = e.took[Probe]+e.took[Read], e.took[Decode], e.took[Finish]
-		event.Wait = max(0, time.Since(e.made)-event.Read-event.Decode-event.Finish)
+		event.Wait = max(0, g.observers.now()-e.made-event.Read-event.Decode-event.Finish)
 	}
 	g.observers.publish(event)
 }

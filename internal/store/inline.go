@@ -1,10 +1,6 @@
 package store
 
-import (
-	"time"
-
-	"github.com/segue/segue/internal/panics"
-)
+import "github.com/segue/segue/internal/panics"
 
 // Inline as the number of workers runs every job on the game loop, for tests.
 const Inline = -1
@@ -40,13 +36,13 @@ func (r *inlineRunner) admit(j *job) bool {
 	if gate == nil {
 		return true
 	}
-	hold, err, start := false, errGoexit, time.Now()
+	hold, err, start := false, errGoexit, r.pool.observers.now()
 	defer func() {
 		if hold && !j.over {
-			j.cancel()
+			j.cancelContext()
 			r.held = append(r.held, j)
 		} else if err != nil {
-			r.pool.conclude(j, start, nil, err)
+			r.pool.conclude(j, start, err)
 		}
 	}()
 	r.pool.mu.unlocked(func() {

@@ -15,6 +15,8 @@ type Loader struct {
 	Discard  func(decoded any)
 	Dispose  func(value any)
 	Size     func(value any) int64
+
+	raw bool // the value is the file's content
 }
 
 // Dependencies stands for what the asset in Finish depends on. [Cache.View]
@@ -61,7 +63,7 @@ func newLoaders() loaders {
 	return loaders{
 		byPath:      map[string]*Loader{},
 		byExtension: map[string]*Loader{},
-		bytes: &Loader{Decode: func(_ context.Context, _ string, content []byte) (any, error) {
+		bytes: &Loader{raw: true, Decode: func(_ context.Context, _ string, content []byte) (any, error) {
 			return content, nil
 		}},
 	}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"errors"
-	"time"
 
 	"github.com/segue/segue/internal/panics"
 )
@@ -98,7 +97,10 @@ func (l *loop) disposeOne(doomed *fifo[*entry]) bool {
 		return false
 	}
 	doomed.pop()
-	defer g.observers.end(Span{Path: e.path, Phase: Dispose, Bytes: e.bytes, Start: time.Now()})
+	if len(g.observers.ofSpans) > 0 {
+		start := g.observers.now()
+		defer g.observers.end(Span{Path: e.path, Phase: Dispose, Bytes: e.bytes}, start, start)
+	}
 	g.publish(Disposed, e)
 	value := e.value
 	e.value = nil
@@ -149,29 +151,32 @@ func (l *loop) loadOne(p Priority) bool {
 // finish makes the next call towards e's value.
 func (l *loop) finish(e *entry) {
 	f := finisher{loader: e.loader, steps: e.steps, value: e.value, bytes: e.fileSize}
-	span := Span{Path: e.path, Phase: Finish, Asked: e.decodedAt, Start: time.Now(), Background: e.queued == Precache, Err: errGoexit}
+	err, start := errGoexit, l.g.observers.now()
 	e.state, e.value = finishing, nil
-	defer func() { l.afterFinish(e, &f, span) }()
-	l.g.mu.unlocked(func() { span.Err = panics.Catch(func() error { return f.advance(e) }) })
+	defer func() { l.afterFinish(e, &f, start, err) }()
+	l.g.mu.unlocked(func() { err = panics.Catch(func() error { return f.advance(e) }) })
 }
 
-func (l *loop) afterFinish(e *entry, f *finisher, span Span) {
+func (l *loop) afterFinish(e *entry, f *finisher, start moment, err error) {
 	g := l.g
-	if span.Partial = span.Err == nil && !f.done; !span.Partial {
+	span := Span{Path: e.path, Phase: Finish, Background: e.queued == Precache, Partial: err == nil && !f.done, Err: err}
+	if !span.Partial {
 		span.Bytes = f.bytes
 		*g.pool.moves.at(e.queued)++
 	}
-	e.took[Finish] += g.observers.end(span)
+	now := g.observers.end(span, e.decodedAt, start)
+	e.took[Finish] += now - start
 	switch {
-	case span.Err != nil:
-		g.inbox.discards.push(discard{e.path, f.undo})
+	case err != nil:
+		left := *f
+		g.inbox.discards.push(discard{e.path, left.undo})
 		e.state = waiting // Finish has had the decoded value, so that is not discarded
-		g.fail(e, e.blame("finish", span.Err))
+		g.fail(e, e.blame("finish", err))
 	case f.done:
-		g.succeed(e, f.value, f.bytes)
+		g.succeed(e, f.value, f.bytes, now)
 	default:
 		first := e.steps == nil
-		if e.state, e.steps, e.decodedAt = decoded, f.steps, time.Now(); first {
+		if e.state, e.steps, e.decodedAt = decoded, f.steps, now; first {
 			g.inbox.queueToFinish(e)
 		}
 		// Catch up with what happened during the call.

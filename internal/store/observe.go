@@ -25,7 +25,7 @@ const (
 type Span struct {
 	Path       string
 	Phase      Phase
-	Asked      time.Time // when this phase was queued; zero for Dispose
+	Asked      time.Time // when this phase was queued; Start for Dispose
 	Start, End time.Time
 	Bytes      int64 // the value's size, for Finish and Dispose
 	Background bool  // only a pre-cache wanted it
@@ -76,6 +76,7 @@ func (ls *listeners[T]) add(mu *mutex, hear func(T)) (cancel func()) {
 
 // observers hear of spans at once, and of events on the game loop.
 type observers struct {
+	origin   time.Time
 	ofSpans  listeners[Span]
 	ofEvents listeners[Event]
 	events   fifo[delivery]
@@ -86,13 +87,22 @@ type delivery struct {
 	to    *listener[Event]
 }
 
-// end reports a span that ends now, and returns its length.
-func (o *observers) end(s Span) time.Duration {
-	s.End = time.Now()
+// moment is a time since the cache was made. It is cheaper to get and to keep
+// than a time.Time.
+type moment = time.Duration
+
+func (o *observers) now() moment { return time.Since(o.origin) }
+
+// end reports a span that ends now, and returns that moment.
+func (o *observers) end(s Span, asked, start moment) moment {
+	end := o.now()
+	if len(o.ofSpans) > 0 {
+		s.Asked, s.Start, s.End = o.origin.Add(asked), o.origin.Add(start), o.origin.Add(end)
+	}
 	for _, l := range o.ofSpans {
 		l.hear(s)
 	}
-	return s.End.Sub(s.Start)
+	return end
 }
 
 func (o *observers) publish(e Event) {

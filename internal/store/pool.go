@@ -13,33 +13,6 @@ import (
 // before the pool stops working ahead. Files that are only read get half of it.
 const maxBacklog = 64 << 20
 
-// job is a piece of work that touches the file system or calls a loader.
-type job struct {
-	path  string
-	phase Phase // Probe and Read take a reader, Decode a worker
-	bytes int64 // of the file, for Read and Decode
-	quiet bool  // it has nothing to do but wait its turn, and so has no span
-	// run is called without the mutex. What it returns is called with it, even if
-	// the job was abandoned.
-	run func(ctx context.Context) (apply func(), err error)
-	// fail takes the error of run, with the mutex, unless the job was abandoned.
-	fail    func(err error)
-	onStart func()
-
-	priority Priority
-	cancel   context.CancelFunc
-	taken    bool // out of the queues
-	started  bool // has been taken at some time
-	detached bool // counts against no limit
-	over     bool // ended or abandoned
-	asked    time.Time
-	took     time.Duration
-}
-
-func newJob(path string, phase Phase, onStart func()) *job {
-	return &job{path: path, phase: phase, onStart: onStart, priority: parked, asked: time.Now()}
-}
-
 // limits says how many jobs of one priority, with those above it, run at once.
 type limits struct {
 	workers, readers int
@@ -51,7 +24,7 @@ type limits struct {
 type pool struct {
 	mu        *mutex
 	observers *observers
-	afterJob  func()
+	afterJob  func() // the chores that a job leads to
 	limits    limits
 
 	queues perPriority[[phases]fifo[*job]]
@@ -92,7 +65,7 @@ func (p *pool) abandon(j *job) {
 	p.countRead(j, -1)
 	j.over = true
 	if j.started {
-		j.cancel()
+		j.cancelContext()
 		p.inHand = slices.DeleteFunc(p.inHand, func(other *job) bool { return other == j })
 	}
 }
@@ -153,15 +126,14 @@ func (p *pool) take(priority Priority) (*job, context.Context) {
 	return nil, nil
 }
 
-func (p *pool) begin(j *job) (ctx context.Context) {
+func (p *pool) begin(j *job) context.Context {
 	p.countRead(j, -1)
 	if !j.started {
 		p.inHand = append(p.inHand, j)
-		j.onStart()
+		j.task.start()
 	}
 	j.taken, j.started = true, true
-	ctx, j.cancel = context.WithCancel(context.Background())
-	return ctx
+	return j.newContext()
 }
 
 // requeue puts a job that was taken, and has not run, at the end of its queue.
@@ -171,63 +143,81 @@ func (p *pool) requeue(j *job) {
 	p.schedule(j, priority)
 }
 
-// dispatch starts every job that has room. No goroutine outlives its job.
-func (p *pool) dispatch() {
+// next takes the most urgent job that a goroutine may start, or nil.
+func (p *pool) next() (*job, context.Context) {
 	for priority := Transition; priority >= Precache && !p.inline(); priority-- {
-		for j, ctx := p.take(priority); j != nil; j, ctx = p.take(priority) {
-			p.goroutines++
-			go p.work(ctx, j)
+		if j, ctx := p.take(priority); j != nil {
+			return j, ctx
 		}
+	}
+	return nil, nil
+}
+
+// dispatch starts every job that has room.
+func (p *pool) dispatch() {
+	for j, ctx := p.next(); j != nil; j, ctx = p.next() {
+		p.goroutines++
+		go p.work(ctx, j)
 	}
 }
 
+// work runs jobs until none has room, so an idle pool has no goroutine.
 func (p *pool) work(ctx context.Context, j *job) {
-	// A goroutine inherits the time slice of the one that started it, so a chain
-	// of short jobs would keep a preempted game loop off this core for all of it.
-	runtime.Gosched()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	defer func() {
-		p.afterJob()
+		if j != nil { // it called runtime.Goexit
+			p.afterJob()
+			p.dispatch()
+		}
 		if p.goroutines--; p.goroutines == 0 && p.idle != nil {
 			close(p.idle)
 			p.idle = nil
 		}
 	}()
+	for j != nil {
+		p.yield()
+		p.execute(ctx, j)
+		p.afterJob()
+		j, ctx = p.next()
+		p.dispatch()
+	}
+}
+
+// yield lets the game loop in, which a chain of short jobs would otherwise keep
+// off this core for a whole time slice.
+func (p *pool) yield() {
+	p.mu.unlocked(runtime.Gosched)
+	if runtime.GOOS != "js" {
+		return
+	}
 	// A browser draws only while every goroutine sleeps; Gosched is not enough.
 	// Jobs run for as long as that last took, or a slow frame would follow each short one.
-	if start := time.Now(); runtime.GOOS == "js" && start.After(p.nextSleep) {
+	if start := time.Now(); start.After(p.nextSleep) {
 		p.mu.unlocked(func() { time.Sleep(time.Millisecond) })
 		p.nextSleep = time.Now().Add(min(max(time.Since(start), 8*time.Millisecond), 40*time.Millisecond))
 	}
-	p.execute(ctx, j)
 }
 
 // execute runs a job and applies its result.
 func (p *pool) execute(ctx context.Context, j *job) {
-	var apply func()
-	err, start := errGoexit, time.Now()
-	defer func() { p.conclude(j, start, apply, err) }()
-	p.mu.unlocked(func() {
-		err = panics.Catch(func() (err error) {
-			apply, err = j.run(ctx)
-			return err
-		})
-	})
+	err, start := errGoexit, p.observers.now()
+	defer func() { p.conclude(j, start, err) }()
+	p.mu.unlocked(func() { err = panics.Catch(func() error { return j.task.run(ctx) }) })
 }
 
-func (p *pool) conclude(j *job, start time.Time, apply func(), err error) {
-	if !j.over {
+func (p *pool) conclude(j *job, start moment, err error) {
+	if j.ended = start; !j.over {
 		*p.moves.at(max(j.priority, Precache))++
 		if !j.quiet {
-			j.took = p.observers.end(Span{Path: j.path, Phase: j.phase, Asked: j.asked, Start: start,
-				Background: j.priority <= Precache, Err: err})
+			j.ended = p.observers.end(Span{Path: j.path, Phase: j.phase, Background: j.priority <= Precache, Err: err}, j.asked, start)
+			j.took = j.ended - start
 		}
 	}
-	if err != nil && !j.over {
-		j.fail(err)
-	} else if apply != nil {
-		apply()
+	if err == nil {
+		j.task.succeed()
+	} else if !j.over {
+		j.task.fail(err)
 	}
 	p.abandon(j)
 }

@@ -148,7 +148,7 @@ func (b *Batch) AbortStuck(cause error) (path string, stuck bool) {
 		if w.entry != nil {
 			g.fail(w.entry, w.entry.blame("load", cause))
 		} else {
-			w.glob.fail(cause)
+			w.glob.task.fail(cause)
 			g.pool.abandon(w.glob)
 		}
 	}

@@ -1,0 +1,165 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/segue/segue/internal/panics"
+)
+
+// What a probe has read is kept for Decode while all such content stays within
+// these limits. The rest is read again.
+const (
+	maxKeptWanted   = maxBacklog / 2 // for an asset that is to be decoded now
+	maxKeptUnwanted = 4 << 20        // while the old scene may still be in memory
+)
+
+// entryTask is what the three tasks of an entry share.
+type entryTask struct {
+	job
+	p *pipeline
+	e *entry
+}
+
+func (t *entryTask) start() {
+	for _, i := range t.e.watchers {
+		i.watcher.started()
+	}
+}
+
+func (t *entryTask) fail(err error) {
+	e := t.e
+	switch e.took[t.phase] = t.took; t.phase {
+	case Probe:
+		t.p.fail(e, probeError(e.path, e.via, err))
+	case Read:
+		t.p.fail(e, e.blame("read", err))
+	default:
+		t.p.fail(e, e.blame("decode", err))
+	}
+}
+
+// probeTask finds a file's size and dependencies.
+type probeTask struct {
+	entryTask
+	found probed
+}
+
+func (p *pipeline) newProbe(e *entry) *job {
+	t := new(probeTask)
+	t.entryTask = entryTask{newJob(t, e.path, Probe, e.made), p, e}
+	t.blind = e.loader.Deps == nil
+	return &t.job
+}
+
+func (t *probeTask) run(ctx context.Context) (err error) {
+	t.found, err = probe(ctx, t.p.files, t.path, t.e.loader)
+	return err
+}
+
+func (t *probeTask) succeed() {
+	p, e, found := t.p, t.e, t.found
+	if t.found = (probed{}); t.over { // a job may linger in a queue
+		return
+	}
+	e.job, e.took[Probe], e.fileSize, e.named = nil, t.took, found.size, found.deps
+	kept := p.kept + int64(len(found.source))
+	if kept <= maxKeptUnwanted || kept <= maxKeptWanted && mostUrgent(&e.wantDecode) != parked {
+		e.source, p.kept = found.source, kept
+	}
+	p.totals.set(e, linking, found.size)
+	p.link(e)
+}
+
+// readTask gets a file's content, unless the probe has kept it, and its Estimate.
+type readTask struct {
+	entryTask
+	content  []byte
+	estimate int64
+}
+
+func (p *pipeline) newRead(e *entry) *job {
+	t := &readTask{content: e.source}
+	t.entryTask = entryTask{newJob(t, e.path, Read, e.asked), p, e}
+	t.bytes, t.blind, t.quiet = e.fileSize, e.source != nil, e.source != nil && e.loader.Estimate == nil
+	return &t.job
+}
+
+func (t *readTask) run(ctx context.Context) (err error) {
+	if t.content == nil {
+		t.content, err = t.p.files.read(ctx, t.path)
+	}
+	if estimate := t.e.loader.Estimate; err == nil && estimate != nil {
+		t.estimate = estimate(t.path, t.content)
+	}
+	return err
+}
+
+func (t *readTask) succeed() {
+	p, e, content := t.p, t.e, t.content
+	if t.content = nil; t.over {
+		return
+	}
+	p.takeSource(e)
+	next := &decodeTask{content: content, ahead: t.estimate}
+	next.entryTask = entryTask{newJob(next, e.path, Decode, t.ended), p, e}
+	next.bytes, next.blind = int64(len(content)), e.loader.raw
+	if e.took[Read], e.job = t.took, &next.job; t.estimate > 0 {
+		p.checkFit(e, t.estimate)
+	}
+	p.reschedule(e)
+}
+
+// checkFit counts what e is about to take, and tells its watchers if that is
+// more than speculation may.
+func (p *pipeline) checkFit(e *entry, estimate int64) {
+	p.totals.set(e, working, estimate)
+	if p.speculativeLimit > 0 && e.onlySpeculative() && p.totals.Speculative > p.speculativeLimit {
+		for _, i := range slices.Clone(e.watchers) {
+			i.watcher.cannotFit(i)
+		}
+	}
+}
+
+// decodeTask calls Decode, and hands its value to the game loop.
+type decodeTask struct {
+	entryTask
+	content []byte
+	value   any
+	size    int64 // of the value, if its type tells
+	ahead   int64 // what the value adds to the backlog: at first the Estimate
+}
+
+func (t *decodeTask) run(ctx context.Context) (err error) {
+	loader, content := t.e.loader, t.content
+	t.content = nil
+	var before uint64
+	measure := t.ahead <= 0 && !loader.raw && !t.p.pool.inline() // inline, nothing is decoded ahead
+	if measure {
+		before = allocatedSoFar()
+	}
+	if t.value, err = loader.Decode(ctx, t.path, content); err != nil {
+		return err
+	}
+	size, known := knownSize(t.value)
+	if t.size, t.ahead = size, max(t.ahead, t.bytes, size); measure && !known {
+		t.ahead = max(t.ahead, t.p.allocations.claimSince(before))
+	}
+	return nil
+}
+
+func (t *decodeTask) succeed() {
+	p, e, value := t.p, t.e, t.value
+	switch t.value = nil; {
+	case !t.over:
+		e.state, e.job, e.value, e.took[Decode], e.decodedAt = decoded, nil, value, t.took, t.ended
+		if e.loader.Size != nil { // lets a prefetch that will not fit stop short of Finish
+			p.totals.set(e, decoded, max(e.bytes, t.size))
+		}
+		p.queueToFinish(e, t.ahead, max(t.priority, Precache))
+	case p.closed: // there is nobody to tell of a panic
+		p.pool.mu.unlocked(func() { _ = panics.Run(func() { e.loader.discard(value) }) })
+	default:
+		p.inbox.discards.push(discard{e.path, func() { e.loader.discard(value) }})
+	}
+}
