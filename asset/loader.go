@@ -48,9 +48,9 @@ type Loader struct {
 	Estimate func(f File) int64
 }
 
-// Steps, returned by a loader's Finish in place of the value, spreads the rest
-// of the work over several frames. Both functions run on the game loop. For a
-// manager's Timeout, all the steps of an asset are one wait.
+// Steps is what a loader's Finish returns in place of the value, to spread the
+// rest of the work over several frames. Both functions run on the game loop.
+// For a manager's Timeout, all the steps of an asset are one wait.
 type Steps struct {
 	// Step does a short piece of the work. It is called, within the budget, until
 	// it fails or reports done with the value.
