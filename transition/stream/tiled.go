@@ -1,0 +1,50 @@
+package stream
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/segue/segue/asset/tiled"
+	"github.com/segue/segue/data"
+	"github.com/segue/segue/internal/seam"
+	"github.com/segue/segue/transition"
+)
+
+// FromTiled returns a region for each map of w, in its order. Where a declared
+// scene has that map, it is the region's scene. For the others FromTiled defines
+// scenes of type t, each named as its file without the extension, or by the
+// whole path if that name is taken. So it can be called on every visit. Call it
+// on the game loop or in a hook.
+func FromTiled(m *transition.Manager, w *tiled.World, t data.SceneType) ([]Region, error) {
+	if m == nil || w == nil {
+		return nil, errors.New("stream: FromTiled needs a manager and a world; load the .world file after tiled.RegisterWorlds")
+	}
+	taken, sceneOf := map[string]bool{}, map[string]string{}
+	for _, s := range seam.Of(m).Scenes() {
+		taken[s.Name] = true
+		if !s.Modal && !s.Persistent && (sceneOf[s.Map] == "" || s.Name == stem(s.Map)) {
+			sceneOf[s.Map] = s.Name
+		}
+	}
+	regions := make([]Region, len(w.Maps))
+	var missing []data.Scene
+	for i, wm := range w.Maps {
+		if sceneOf[wm.Path] == "" {
+			name := stem(wm.Path)
+			if taken[name] || name == "" {
+				name = wm.Path
+			}
+			taken[name], sceneOf[wm.Path] = true, name
+			missing = append(missing, data.Scene{Name: name, Type: t, Map: wm.Path})
+		}
+		regions[i] = Region{sceneOf[wm.Path], wm.Bounds}
+	}
+	if err := m.Define(missing...); err != nil {
+		return nil, fmt.Errorf("stream: %w", err)
+	}
+	return regions, nil
+}
+
+func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
