@@ -21,8 +21,8 @@ import (
 )
 
 type flags struct {
-	verbose, singleThread, tracker, mute bool
-	port                                 int
+	verbose, singleThread, tracker, watch, mute bool
+	port                                        int
 }
 
 func main() {
@@ -32,6 +32,7 @@ func main() {
 	flag.BoolVar(&f.tracker, "tracker", false, "serve the tracker's panel on 127.0.0.1, and log its findings at the end")
 	flag.BoolVar(&f.mute, "mute", false, "play no music, and need no sound device")
 	flag.IntVar(&f.port, "port", 6060, "the `port` for -tracker; 0 picks a free one")
+	flag.BoolVar(&f.watch, "watch", false, "read the assets from disk, and show each file when it is saved")
 	flag.Parse()
 	if err := run(f); err != nil {
 		log.Fatal(err)
@@ -39,7 +40,7 @@ func main() {
 }
 
 func run(f flags) error {
-	files, err := openFiles()
+	files, err := openFiles(f.watch)
 	if err != nil {
 		return err
 	}
@@ -59,6 +60,13 @@ func run(f flags) error {
 	}
 	if f.verbose {
 		logScenes(m)
+	}
+	if f.watch {
+		stop, err := watchFiles(m)
+		if err != nil {
+			return errors.Join(err, m.Close())
+		}
+		defer stop()
 	}
 	if f.tracker {
 		stop, err := servePanel(m, f.port)

@@ -29,6 +29,7 @@ func layers() []layer {
 		{"transition internal/managerlink internal/savefile", "github.com/looplab/fsm github.com/google/uuid"},
 		{".", ""},
 		{"transition/transitiontest", "github.com/stretchr/testify"},
+		{"transition/watch", "github.com/fsnotify/fsnotify"},
 		{"tracker", ""},
 		{"ebitenscene", "github.com/hajimehoshi/ebiten/v2 golang.org/x/image"},
 		{"cmd/segue", "github.com/spf13/cobra github.com/go-text/typesetting"},

@@ -1,0 +1,30 @@
+package repotest
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestAGameLinksOnlyWhatItImports(t *testing.T) {
+	const yaml, http, retries, watcher, engine = "go-yaml", "net/http", "go-retryablehttp", "fsnotify", "ebiten"
+	heavy := []string{yaml, http, retries, watcher, engine}
+	for pkg, want := range map[string][]string{
+		"./transition":        nil,
+		"./asset/pack":        nil,
+		".":                   {yaml},
+		"./asset/pack/remote": {http, retries},
+		"./transition/watch":  {yaml, watcher},
+		"./ebitenscene":  {engine},
+	} {
+		linked := command(t, root, nil, "go", "list", "-deps", pkg)
+		var got []string
+		for _, name := range heavy {
+			if strings.Contains(linked, name) {
+				got = append(got, name)
+			}
+		}
+		assert.Equal(t, want, got, pkg)
+	}
+}
