@@ -39,7 +39,7 @@ func TestRandomGamesMatchThePlainModel(t *testing.T) {
 				}
 			})
 			t.Logf("%d operations: %v", ops, tally)
-			for _, what := range strings.Fields("Change Reload Add Remove event back restore blend") {
+			for _, what := range strings.Fields("Change Reload Add Remove Refresh event back restore blend redefine backgroundAdd backgroundRemove") {
 				assert.Positive(t, min(tally[what], tally[what+" failed"]), what)
 			}
 			assert.Positive(t, min(tally["save at rest"], tally["save before Enter"], tally["save in Enter"], tally["save in Recover"]))
@@ -71,6 +71,7 @@ func drawWorld(t *rapid.T) *world {
 	}
 	w.fallback = strings.Join(some("fallback", w.names, 1), "")
 	w.prefetch = rapid.SampledFrom([]int64{0, 6, 1000}).Draw(t, "prefetch")
+	w.keep = some("keep", w.paths, 1)
 	w.retain = rapid.SampledFrom([]int64{0, 6, 1000}).Draw(t, "retain")
 	w.history = rapid.SampledFrom([]int{3, 1, 0}).Draw(t, "history")
 	for _, name := range w.names {

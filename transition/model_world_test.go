@@ -2,6 +2,7 @@ package transition_test
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -11,13 +12,13 @@ import (
 // world is a game's declarations, with the plain model of what requests do to
 // its stack and its references.
 type world struct {
-	names, paths     []string
-	scenes           map[string]data.Scene
-	deps             map[string][]string
-	fallback         string
-	prefetch, retain int64
-	history          int
-	on               []data.Trigger
+	names, paths, keep []string
+	scenes             map[string]data.Scene
+	deps               map[string][]string
+	fallback           string
+	prefetch, retain   int64
+	history            int
+	on                 []data.Trigger
 }
 
 // stay is a scene on the stack.
@@ -51,13 +52,25 @@ type wish struct {
 	content []byte // of that save
 	blend   bool
 
+	files   map[string]int // of a Refresh, with their versions
+	edition map[string]int // of a Redefine: a prop of each scene
+	touched []string       // the scenes that enter again for either
+	order   int64          // among all wishes
+
 	event     string
 	listeners []stay // whose triggers the event may take, top first
 
 	cancelled bool // or replaced
 }
 
+func (w *wish) String() string {
+	return fmt.Sprintf("%v %q %d (event %q, back %t, restore %v, add %v, remove %v, files %v, edition %v)",
+		w.kind, w.scene, w.payload, w.event, w.back, w.restore, w.add, w.remove, w.files, w.edition)
+}
+
 func (w *wish) changesBase() bool { return w.kind == data.Change || w.kind == data.Reload }
+
+func (w *wish) risksBase() bool { return w.changesBase() || w.kind == data.Refresh }
 
 func baseOf(stack []stay) stay {
 	if len(stack) > 0 && stack[0].base {
@@ -133,6 +146,13 @@ func (w *world) apply(r *wish, now state, origin []stay) (_ state, possible bool
 	}
 	stack, past := without(now.stack, removed), now.past
 	switch {
+	case r.kind == data.Refresh:
+		stack = each(stack, func(s stay) stay {
+			if slices.Contains(r.touched, s.scene) {
+				return w.again(s)
+			}
+			return s
+		})
 	case r.restore != nil:
 		stack, past = slices.Clone(r.restore.stack), r.restore.past
 	case r.back && len(past) > 0:
@@ -213,7 +233,7 @@ func (w *world) broughtBack(origin, live []stay) []stay {
 
 // recover returns the stack after a request that fails, if recovery works.
 func (w *world) recover(r *wish, origin []stay) []stay {
-	if r.changesBase() && w.fallback != "" && !slices.ContainsFunc(origin, w.transient) {
+	if r.risksBase() && w.fallback != "" && !slices.ContainsFunc(origin, w.transient) {
 		fellBack, _ := w.apply(&wish{kind: data.Change, scene: w.fallback}, state{stack: origin}, nil)
 		return fellBack.stack
 	}
@@ -228,15 +248,37 @@ func (w *world) saved(stack []stay) []stay {
 // lastResort reports whether a stack can be left when recovery itself fails: the
 // fallback, or some of the previous scenes in their order.
 func (w *world) lastResort(r *wish, origin, got []stay) bool {
-	if r.changesBase() && baseOf(got) == (stay{scene: w.fallback, base: true}) {
+	if r.risksBase() && baseOf(got) == (stay{scene: w.fallback, base: true}) {
 		return true
 	}
 	return slices.Equal(got, without(origin, func(s stay) bool { return !slices.Contains(got, s) }))
 }
 
 // needs returns the assets of a scene, with their dependencies.
-func (w *world) needs(scene string) (paths []string) {
-	todo := append(strings.Fields(w.scenes[scene].Map), w.scenes[scene].Assets...)
+func (w *world) needs(scene string) []string {
+	return w.withDeps(append(strings.Fields(w.scenes[scene].Map), w.scenes[scene].Assets...))
+}
+
+// touchedBy returns the scenes that a Refresh or a Redefine concerns.
+func (w *world) touchedBy(r *wish, edition map[string]int) []string {
+	changed := func(path string) bool { return r.files[path] > 0 }
+	return slices.DeleteFunc(slices.Clone(w.names), func(scene string) bool {
+		redefined := r.edition != nil && r.edition[scene] != edition[scene]
+		return !redefined && !slices.ContainsFunc(append(w.needs(scene), w.withDeps(w.keep)...), changed)
+	})
+}
+
+// belowOverlays returns the stack with a scene that has entered in the background.
+func (w *world) belowOverlays(stack []stay, added stay) []stay {
+	at := slices.IndexFunc(stack, func(s stay) bool { return w.modal(s) || !w.transient(s) })
+	if at < 0 {
+		at = len(stack)
+	}
+	return slices.Insert(slices.Clone(stack), at, added)
+}
+
+func (w *world) withDeps(todo []string) (paths []string) {
+	todo = slices.Clone(todo)
 	for ; len(todo) > 0; todo = todo[1:] {
 		if !slices.Contains(paths, todo[0]) {
 			paths, todo = append(paths, todo[0]), append(todo, w.deps[todo[0]]...)

@@ -23,7 +23,7 @@ func (s *simulation) play(seed uint64, n, requesters int) {
 	const rounds = 5
 	rng := rand.New(rand.NewPCG(seed, 0))
 	s.rng = rand.New(rand.NewPCG(seed, 1))
-	for range rounds {
+	for round := range rounds + 1 {
 		var wg sync.WaitGroup
 		each := (n/rounds + requesters) / (requesters + 1)
 		for range requesters {
@@ -46,8 +46,9 @@ func (s *simulation) play(seed uint64, n, requesters int) {
 				s.operate(rng)
 			}
 		}
-		wg.Wait()
-		s.settle()
+		if wg.Wait(); round < rounds { // Close cuts the last one short
+			s.settle()
+		}
 	}
 }
 
@@ -66,6 +67,7 @@ func (s *simulation) tick(frames int) {
 		}
 		s.cover = status.Cover
 		assert.LessOrEqual(s.t, (*seam.Of(s.m.Assets())).Totals().Bytes.Retained, s.retain)
+		s.watchErrands(s.stack)
 		s.maybeSave()
 		s.proveSaves()
 		runtime.Gosched()
@@ -78,7 +80,18 @@ func (s *simulation) operate(rng *rand.Rand) {
 	defer s.mu.Unlock()
 	scene, payload := oneOf(rng, s.names...), s.ops.Add(1)
 	w := &wish{kind: data.Change, payload: oneOf(rng, 0, payload), remove: oneOf(rng, nil, nil, nil, []string{oneOf(rng, s.names...)})}
-	switch n := rng.IntN(26) - 6; {
+	switch n := rng.IntN(34) - 14; {
+	case n < -9:
+		s.sendErrand(rng, wish{kind: oneOf(rng, data.Add, data.Add, data.Remove), scene: scene, payload: w.payload})
+	case n < -7:
+		files := map[string]int{}
+		for _, path := range oneOf(rng, []string{oneOf(rng, s.paths...)}, []string{oneOf(rng, s.paths...)}, s.paths) {
+			s.versions[path]++
+			files[path] = s.versions[path]
+		}
+		s.request(rng, &wish{kind: data.Refresh, files: files})
+	case n == -7:
+		s.request(rng, &wish{kind: data.Refresh, edition: map[string]int{scene: 1}})
 	case n == -6:
 		s.guards[oneOf(rng, "g0", "g1")] = rng.IntN(3) > 0
 	case n == -5:
@@ -102,6 +115,8 @@ func (s *simulation) operate(rng *rand.Rand) {
 		ticket := s.open[len(s.open)-1-rng.IntN(min(3, len(s.open)))]
 		if ticket.Cancel(); s.wishes[ticket.ID()] != nil {
 			s.wishes[ticket.ID()].cancelled = true
+		} else if e := s.errands[ticket.ID()]; e != nil {
+			e.cancelled = true
 		}
 	case n < 13:
 		ticket, err := s.m.Precache(scene)
@@ -124,6 +139,7 @@ func (s *simulation) fireOnLoop(rng *rand.Rand) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if live := s.m.Live(); len(live) > 0 && rng.IntN(2) == 0 {
+		s.lastAsked++
 		_ = oneOf(rng, live...).Fire(visitEvent, nil) // it may be declared nowhere
 		return
 	}
@@ -172,6 +188,8 @@ func (w *wish) ask(m *transition.Manager, opts []transition.Option) (*transition
 	switch {
 	case w.event != "":
 		return m.Fire(w.event, opts...)
+	case w.files != nil:
+		return m.Refresh(slices.Sorted(maps.Keys(w.files)), opts...)
 	case w.back:
 		return m.Back(opts...)
 	case w.restore != nil:
@@ -188,7 +206,14 @@ func (w *wish) ask(m *transition.Manager, opts []transition.Option) (*transition
 
 func (s *simulation) request(rng *rand.Rand, w *wish) {
 	policy := oneOf(rng, transition.Queue, transition.Reject, transition.Replace)
-	ticket, err := w.ask(s.m, append(w.options(rng), transition.WithPolicy(policy)))
+	var ticket *transition.Ticket
+	var err error
+	if w.edition != nil {
+		policy = transition.Queue
+		ticket, err = s.m.Redefine(transition.Config{Scenes: s.declare(w.edition), On: s.on})
+	} else {
+		ticket, err = w.ask(s.m, append(w.options(rng), transition.WithPolicy(policy)))
+	}
 	if err != nil || s.wishes[ticket.ID()] != nil {
 		return // refused, or joined
 	}
@@ -197,6 +222,9 @@ func (s *simulation) request(rng *rand.Rand, w *wish) {
 			old.cancelled = true
 		}
 	}
+	s.lastAsked++
+	w.order = s.lastAsked
+	s.t.Logf("%.4s asked for with policy %d: %v", ticket.ID(), policy, w)
 	s.wishes[ticket.ID()], s.open = w, append(s.open, ticket)
 }
 
@@ -233,15 +261,22 @@ func (s *simulation) settle() {
 	s.tick(1)
 	assert.Equal(s.t, scenesOf(s.awake(s.stack)), s.updated)
 	s.checkCan()
+	for _, v := range s.m.Live() {
+		s.checkValues(v, true)
+	}
+	for _, path := range s.keep {
+		s.checkValue("Config.Keep", s.valueOf(s.m.Kept(), path), true)
+	}
 }
 
 func (s *simulation) close() {
 	s.mu.Lock()
 	clear(s.faults)
 	s.mu.Unlock()
-	s.rng = nil
+	s.rng, s.closing = nil, true
 	assert.NoError(s.t, s.twin.Close())
 	assert.NoError(s.t, s.m.Close())
 	assert.Empty(s.t, s.m.Live())
-	assert.NotContains(s.t, slices.Collect(maps.Values(s.values)), 1, "every value is disposed")
+	assert.False(s.t, slices.ContainsFunc(s.values, func(v *value) bool { return !v.disposed }), "every value is disposed")
+	assert.False(s.t, slices.ContainsFunc(s.open, func(t *transition.Ticket) bool { return !t.Finished() }), "every ticket is answered")
 }

@@ -43,6 +43,8 @@ func (s *simulation) expectSave() savedGame {
 		return savedGame{states: []state{whole(s.stack, s.past)}, moment: "at rest"}
 	case r.data.Cause != nil && r.stage == data.FadeOut:
 		return savedGame{states: []state{whole(s.stack, s.past)}, moment: "after a failure"}
+	case r.overtaken:
+		return savedGame{states: []state{whole(s.stack, r.want.past)}, moment: "after a background request"}
 	case r.stage == data.Recover && baseOf(s.stack).scene == s.fallback:
 		return savedGame{states: []state{origin, whole(s.stack, s.past)}, moment: "in Recover"}
 	case r.stage == data.Recover:

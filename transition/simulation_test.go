@@ -1,7 +1,6 @@
 package transition_test
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -42,25 +41,33 @@ type simulation struct {
 	wishes    map[uuid.UUID]*wish
 	open      []*transition.Ticket
 	precaches map[string]bool // scenes that may be held
-	values    map[string]int  // finished less disposed
+	versions  map[string]int  // of the files
+	errands   map[uuid.UUID]*errand
+	lastAsked int64 // the order of the newest wish
 	guards    map[string]bool
 	saves     []savedGame // to restore
 
 	// These belong to the game loop.
-	rng      *rand.Rand
-	visits   map[*handlers.Visit]int
-	stack    []stay
-	past     [][]stay
-	origin   []stay // to fall back on
-	replaced bool   // the last request left its recovery to this one
-	running  *attempt
-	answered map[string]bool // what each guard last said
-	firedBy  string          // the scene whose event was last decided
-	updated  []string
-	cover    float64
-	twin     *transition.Manager // on which saves are restored
-	unproven []savedGame
-	tally    map[string]int
+	rng        *rand.Rand
+	visits     map[*handlers.Visit]int
+	stack      []stay
+	past       [][]stay
+	origin     []stay // to fall back on
+	replaced   bool   // the last request left its recovery to this one
+	running    *attempt
+	answered   map[string]bool // what each guard last said
+	firedBy    string          // the scene whose event was last decided
+	firedIn []stay // and the stack at that moment
+	updated    []string
+	cover      float64
+	twin       *transition.Manager // on which saves are restored
+	unproven   []savedGame
+	values     []*value
+	refreshed  map[string]int // the version of each file that a Refresh has brought in
+	edition    map[string]int // likewise, for a Redefine
+	baseChange int64          // the order of the last request that set out to change the base
+	closing    bool
+	tally      map[string]int
 }
 
 // attempt is the running request.
@@ -68,6 +75,8 @@ type attempt struct {
 	*wish
 	data       *data.SceneChangeData
 	before     []stay
+	after      []stay // if background requests have gone on from there
+	overtaken  bool
 	want       state
 	possible   bool
 	stage      data.Stage
@@ -90,22 +99,21 @@ func (f faultyFS) Stat(name string) (fs.FileInfo, error) {
 
 func newSimulation(t *rapid.T, w *world, workers int) *simulation {
 	s := &simulation{world: w, t: t, faults: map[string]string{}, wishes: map[uuid.UUID]*wish{},
-		precaches: map[string]bool{}, values: map[string]int{}, guards: map[string]bool{}, answered: map[string]bool{},
+		precaches: map[string]bool{}, versions: map[string]int{}, errands: map[uuid.UUID]*errand{}, refreshed: map[string]int{},
+		guards: map[string]bool{}, answered: map[string]bool{},
 		visits: map[*handlers.Visit]int{}, tally: map[string]int{}}
 	fsys := fstest.MapFS{}
 	for path, deps := range w.deps {
 		fsys[path] = &fstest.MapFile{Data: []byte(strings.Join(deps, " "))}
 	}
 	cfg := transition.Config{
-		FS: faultyFS{fsys, s}, Fallback: w.fallback, Prefetch: w.prefetch, Retain: w.retain, On: w.on, History: w.history, Timeout: -1,
+		FS: faultyFS{fsys, s}, Fallback: w.fallback, Prefetch: w.prefetch, Retain: w.retain, Keep: w.keep, On: w.on, History: w.history, Timeout: -1,
 		Assets: asset.Options{Workers: workers}, Logger: slog.New(slog.DiscardHandler),
 	}
 	if workers == asset.Inline { // with real workers, simulated time would run out on healthy loads
 		cfg.Timeout = 30 * frame
 	}
-	for _, name := range w.names {
-		cfg.Scenes = append(cfg.Scenes, w.scenes[name])
-	}
+	cfg.Scenes = w.declare(nil)
 	cfg.Tasks.Now = func() time.Duration { return time.Duration(s.now.Load()) }
 	var err error
 	s.m, err = transition.New(cfg)
@@ -118,7 +126,20 @@ func newSimulation(t *rapid.T, w *world, workers int) *simulation {
 	s.twin, err = transition.New(cfg)
 	require.NoError(t, err)
 	s.register(s.twin, handlers.Funcs{})
+	for len(w.keep) > 0 && s.valueOf(s.m.Kept(), w.keep[0]) == nil {
+		s.tick(1)
+	}
+	s.tick(1)
 	return s
+}
+
+func (w *world) declare(edition map[string]int) (scenes []data.Scene) {
+	for _, name := range w.names {
+		s := w.scenes[name]
+		s.Props = map[string]any{"edition": edition[name]}
+		scenes = append(scenes, s)
+	}
+	return scenes
 }
 
 func payloadOf(v *handlers.Visit) int64 {
@@ -146,43 +167,17 @@ func (s *simulation) fault(target string) string {
 	return s.faults[target]
 }
 
-func (s *simulation) loader() asset.Loader {
-	count := func(value any, delta int) {
-		s.now.Add(int64(2 * time.Millisecond)) // so that loads spread over frames
-		s.values[value.(string)] += delta
-		assert.Contains(s.t, []int{0, 1}, s.values[value.(string)], "a value is finished and disposed once")
-	}
-	return asset.Loader{
-		Deps: func(f asset.File) ([]string, error) { return strings.Fields(string(f.Data)), nil },
-		Decode: func(_ context.Context, f asset.File) (any, error) {
-			switch s.fault(f.Path) {
-			case "fails":
-				return nil, errBroken
-			case "panics":
-				panic(errBroken)
-			}
-			return f.Path, nil
-		},
-		Finish: func(decoded any, _ *asset.Scope) (any, error) { count(decoded, +1); return decoded, nil },
-		Dispose: func(value any) {
-			for _, v := range s.m.Live() {
-				assert.NotContains(s.t, s.needs(v.Scene.Name), value, "disposed under a live scene")
-			}
-			count(value, -1)
-		},
-	}
-}
-
 func (s *simulation) hook(name string) handlers.Hook {
 	return func(c *handlers.Context) error {
 		assert.ElementsMatch(s.t, s.needs(c.Scene.Name), c.Assets.Paths(), "a hook finds its assets")
+		s.checkValues(c.Visit, name == "OnEnter")
 		s.maybeSave()
 		switch target := c.Scene.Name + "." + name; s.fault(target) {
 		case "fails":
-			s.running.hookFailed = true
+			s.hookFailed(c.Data)
 			return errBroken
 		case "panics":
-			s.running.hookFailed = true
+			s.hookFailed(c.Data)
 			panic(errBroken)
 		case "slow":
 			c.WaitFrames(3)
@@ -193,7 +188,14 @@ func (s *simulation) hook(name string) handlers.Hook {
 	}
 }
 
+func (s *simulation) hookFailed(d *data.SceneChangeData) {
+	if r := s.running; r != nil && r.data.ID == d.ID {
+		r.hookFailed = true
+	}
+}
+
 func (s *simulation) update(v *handlers.Visit, _ time.Duration) error {
+	s.checkValues(v, true)
 	assert.Contains(s.t, scenesOf(s.awake(s.stack)), v.Scene.Name, "OnUpdate under a modal")
 	s.updated = append(s.updated, v.Scene.Name)
 	return nil
@@ -201,7 +203,7 @@ func (s *simulation) update(v *handlers.Visit, _ time.Duration) error {
 
 func (s *simulation) subscribe() {
 	b := s.m.Events()
-	bus.Subscribe(seam.Of(b), func(e managerlink.Fired) { s.firedBy = e.From })
+	bus.Subscribe(seam.Of(b), func(e managerlink.Fired) { s.firedBy, s.firedIn = e.From, s.stack })
 	events.Subscribe(b, s.started)
 	events.Subscribe(b, func(e events.StageEntered) {
 		r := s.running
@@ -215,9 +217,25 @@ func (s *simulation) subscribe() {
 			r.progress = e.Progress
 		}
 	})
-	events.Subscribe(b, func(events.SceneEntered) { s.stack = s.observe(s.m); s.maybeSave() })
-	events.Subscribe(b, func(events.SceneExited) { s.stack = s.observe(s.m); s.maybeSave() })
+	events.Subscribe(b, func(e events.SceneEntered) { s.stackChanged(e.Data, e.Scene, true) })
+	events.Subscribe(b, func(e events.SceneExited) { s.stackChanged(e.Data, e.Scene, false) })
 	events.Subscribe(b, func(e events.Finished) { s.judge(e); s.maybeSave() })
+}
+
+func (s *simulation) stackChanged(d *data.SceneChangeData, scene string, entered bool) {
+	before, r := s.stack, s.running
+	s.stack = s.observe(s.m)
+	s.t.Logf("  %v of %.4s: %v", d.Stage, d.ID, s.stack)
+	if r != nil && r.data.ID == d.ID {
+		assert.False(s.t, r.overtaken, "a background request changed the stack in the middle of %+v", r.wish)
+	} else {
+		if r != nil && !r.overtaken {
+			r.after, r.overtaken = before, true
+		}
+		s.judgeErrandStep(d, scene, entered, before)
+	}
+	s.watchErrands(before)
+	s.maybeSave()
 }
 
 func (s *simulation) observe(m *transition.Manager) (stack []stay) {
@@ -238,23 +256,32 @@ func (s *simulation) started(e events.Started) {
 		s.origin = s.stack
 	}
 	if e.Data.Event == visitEvent { // it has no ticket
-		s.wishes[e.Data.ID] = &wish{event: visitEvent, cancelled: true, listeners: without(s.stack, func(v stay) bool { return v.scene != s.firedBy })}
-		assert.True(s.t, has(s.stack, s.firedBy), "the event of a scene that has left")
+		s.wishes[e.Data.ID] = &wish{event: visitEvent, cancelled: true, listeners: without(s.firedIn, func(v stay) bool { return v.scene != s.firedBy })}
+		assert.True(s.t, has(s.firedIn, s.firedBy), "the event of a scene that has left")
 	}
+	s.t.Logf("%.4s started: %v", e.Data.ID, s.wishes[e.Data.ID])
 	r, now := &attempt{wish: s.wishes[e.Data.ID], data: e.Data, before: s.stack}, state{s.stack, s.past}
 	if s.running = r; r.wish == nil {
 		assert.Equal(s.t, data.Close, e.Data.Kind)
 		return
 	}
 	if r.event != "" {
-		assert.True(s.t, s.decide(r.wish, now, s.answered), "no trigger passes for %+v in %v", r.wish, now)
+		assert.True(s.t, s.decide(r.wish, state{s.firedIn, s.past}, s.answered), "no trigger passes for %+v in %v", r.wish, now)
 	}
 	assert.Equal(s.t, r.kind, e.Data.Kind)
+	if r.kind == data.Refresh {
+		r.touched = s.touchedBy(r.wish, s.edition)
+	} else if r.changesBase() {
+		s.baseChange = max(s.baseChange, r.order)
+	}
 	r.want, r.possible = s.apply(r.wish, now, s.origin)
 }
 
 func (s *simulation) count(w *wish, outcome string) {
-	for what, is := range map[string]bool{w.kind.String(): true, "event": w.event != "", "back": w.back, "restore": w.restore != nil, "blend": w.blend} {
+	for what, is := range map[string]bool{
+		w.kind.String(): true, "event": w.event != "", "back": w.back, "restore": w.restore != nil, "blend": w.blend,
+		"redefine": w.edition != nil,
+	} {
 		if is {
 			s.tally[what+outcome]++
 		}
@@ -267,10 +294,14 @@ func (s *simulation) judge(e events.Finished) {
 	defer s.mu.Unlock()
 	r, w := s.running, s.running.wish
 	s.running = nil
-	if delete(s.wishes, e.Data.ID); w == nil || errors.Is(e.Err, transition.ErrClosed) {
-		return // Close
+	s.t.Logf("%.4s finished: %.100v", e.Data.ID, e.Err)
+	if delete(s.wishes, e.Data.ID); s.closing {
+		return
 	}
 	live := s.observe(s.m)
+	if r.overtaken {
+		live = r.after
+	}
 	if r.hookFailed {
 		assert.ErrorIs(s.t, e.Err, errBroken)
 	}
@@ -282,6 +313,12 @@ func (s *simulation) judge(e events.Finished) {
 	if r.possible && e.Data.Cause == nil {
 		s.count(w, "")
 		s.past = r.want.past
+		for path, version := range w.files {
+			s.refreshed[path] = max(s.refreshed[path], version)
+		}
+		if w.edition != nil {
+			s.edition = w.edition
+		}
 		assert.Equal(s.t, r.want.stack, since(r.before, live), "%+v from %v", w, r.before)
 		assert.Equal(s.t, 1.0, e.Data.Progress)
 		return
