@@ -41,7 +41,7 @@ func (bg *background) submit(req *request, prepare func(*backgroundRun)) (*backg
 	req.serial = bg.queue.serial.Add(1)
 	b := newBackgroundRun(bg.tools, bg.catalog, bg.cover, req)
 	prepare(b)
-	return bg.inbox.add(b)
+	return bg.inbox.add(b, bg.queue.newestSerial())
 }
 
 // takeIn brings the list up to date.

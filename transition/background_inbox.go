@@ -2,6 +2,7 @@ package transition
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/segue/segue/data"
@@ -11,25 +12,28 @@ import (
 type backgroundInbox struct {
 	mu     sync.Mutex
 	asked  []*backgroundRun
-	newest map[string]*backgroundRun // the unfinished one of each scene that was asked for last
+	open   map[string][]*backgroundRun // the unfinished ones of each scene, oldest first
 	closed bool
 }
 
-// add returns the request that answers b: b itself, or one that it joins.
-func (in *backgroundInbox) add(b *backgroundRun) (*backgroundRun, error) {
+// add returns the request that answers b: b itself, or one that it joins. It
+// joins none from before the serial queued, since that request may call it off.
+func (in *backgroundInbox) add(b *backgroundRun, queued uint64) (*backgroundRun, error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if in.closed {
 		return nil, ErrClosed
 	}
-	switch earlier := in.newest[b.scene]; {
-	case earlier == nil:
-	case earlier.req.kind == data.Add && b.req.kind == data.Remove:
-		earlier.cancel(fmt.Errorf("%w: removed before it had entered", ErrCanceled))
-	case earlier.req.kind == b.req.kind && earlier.stopped() == nil && !b.req.alone && earlier.region == nil && b.region == nil:
-		return earlier, nil
+	open := in.open[b.scene]
+	if n := len(open); n > 0 && open[n-1].req.serial > queued && open[n-1].canJoin(b) {
+		return open[n-1], nil
 	}
-	in.newest[b.scene], in.asked = b, append(in.asked, b)
+	for _, earlier := range open {
+		if earlier.req.kind == data.Add && b.req.kind == data.Remove {
+			earlier.cancel(fmt.Errorf("%w: removed before it had entered", ErrCanceled))
+		}
+	}
+	in.open[b.scene], in.asked = append(open, b), append(in.asked, b)
 	return b, nil
 }
 
@@ -43,8 +47,8 @@ func (in *backgroundInbox) take() (asked []*backgroundRun) {
 func (in *backgroundInbox) forget(b *backgroundRun) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.newest[b.scene] == b {
-		delete(in.newest, b.scene)
+	if in.open[b.scene] = slices.DeleteFunc(in.open[b.scene], func(other *backgroundRun) bool { return other == b }); len(in.open[b.scene]) == 0 {
+		delete(in.open, b.scene)
 	}
 }
 

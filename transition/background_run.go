@@ -55,6 +55,11 @@ func newBackgroundRun(tools scriptTools, c *catalog, cover *cover, req *request)
 
 func (b *backgroundRun) cancel(why error) { b.stop.CompareAndSwap(nil, &why) }
 
+// canJoin reports whether a later request for the same scene may share b's ticket.
+func (b *backgroundRun) canJoin(later *backgroundRun) bool {
+	return b.req.kind == later.req.kind && b.stopped() == nil && !later.req.alone && b.region == nil && later.region == nil
+}
+
 // stopped returns why it should stop, or nil.
 func (b *backgroundRun) stopped() error {
 	if why := b.stop.Load(); why != nil {

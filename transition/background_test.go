@@ -215,3 +215,33 @@ func TestAHookMayAwaitTheTicketOfAnotherManager(t *testing.T) {
 	other.idle()
 	assert.NoError(t, g.finish(ticket, nil))
 }
+
+func TestABackgroundAddAfterAChangeIsNotLostWithOneBeforeIt(t *testing.T) {
+	g := newGame(t).reach("a")
+	g.ask(g.Add("b", background))
+	g.ask(g.Change("c"))
+	require.NoError(t, g.finish(g.Add("b", background)))
+	assert.Equal(t, "c b", g.live())
+}
+
+func TestABackgroundRemoveCallsOffEveryEarlierAdd(t *testing.T) {
+	g := newGame(t).reach("a")
+	g.holdBack("b.x")
+	first := g.ask(g.Add("b", background))
+	g.ask(g.Add("b", background, transition.WithoutJoining()))
+	g.tick(1)
+	require.NoError(t, g.finish(g.Remove("b", background)))
+	g.holdBack("")
+	assert.ErrorIs(t, g.finish(first, nil), transition.ErrCanceled)
+}
+
+func TestABackgroundAddThatLoadedBeforeARefreshEntersWithTheNewFiles(t *testing.T) {
+	g := newGame(t).reach("a")
+	g.hooks["a.OnExit"] = waitFrames(3)
+	g.ask(g.Refresh([]string{"s.x", "b.x"}, transition.WithFade(shortFade)))
+	g.hooks["b.OnEnter"] = func(*handlers.Context) error {
+		assert.False(t, g.Status().Busy, "it waits for the refresh, which decides whether its files are current")
+		return nil
+	}
+	require.NoError(t, g.finish(g.Add("b", background)))
+}

@@ -141,7 +141,7 @@ func (m *machine) advance() {
 // stackIsSettled reports whether no request of the queue is changing the stack, or is about to.
 func (m *machine) stackIsSettled() bool {
 	if m.run != nil {
-		return m.run.decided()
+		return m.run.decided() && m.run.refresh == nil // until a refresh ends, what has loaded may be out of date
 	}
 	return m.handover == nil
 }

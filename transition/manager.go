@@ -74,7 +74,7 @@ func (m *Manager) assemble(cfg Config) {
 	cover := &cover{report: m.news.logger("segue: Fade.Ease panicked")}
 	m.background = &background{
 		tools: tools, catalog: m.catalog, queue: m.queue, cover: cover, precaches: m.precaches,
-		inbox: backgroundInbox{newest: map[string]*backgroundRun{}},
+		inbox: backgroundInbox{open: map[string][]*backgroundRun{}},
 	}
 	m.machine = newMachine(tools, runTools{m.catalog, m.queue, cover, m.keep, m.precaches, m.flow, past, m.background})
 }

@@ -222,6 +222,16 @@ func (q *queue) waitingModal() string {
 	return ""
 }
 
+// newestSerial returns that of the last unfinished request, or 0.
+func (q *queue) newestSerial() uint64 {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if len(q.pending) == 0 {
+		return 0
+	}
+	return q.pending[len(q.pending)-1].serial
+}
+
 // waitsBefore reports whether a request that was made before a serial number has
 // yet to begin.
 func (q *queue) waitsBefore(serial uint64) bool {

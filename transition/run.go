@@ -194,6 +194,8 @@ func (r *run) endRefresh() {
 		r.past.set(r.past.get().declaredIn(r.catalog))
 		r.precaches.restart(f.outdated)
 		r.background.restart(f.outdated)
+	} else {
+		r.background.restart(func(*store.Scope) bool { return true }) // any may have begun with what was rolled back
 	}
 	f.end()
 	publish(r.news, managerlink.Refresh{Phase: managerlink.Ended, Scenes: f.scenes, Err: r.data.Cause})

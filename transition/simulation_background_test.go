@@ -17,11 +17,12 @@ type errand struct {
 	*wish
 	ticket    *transition.Ticket
 	entered   []stay
+	removed   bool // a Remove of its scene has been asked for since
 	fulfilled bool // the stack has been as it asks, at some moment since
 }
 
 func (s *simulation) sendErrand(rng *rand.Rand, w wish) {
-	opts := []transition.Option{transition.WithBackground(), oneOf(rng, transition.Option{}, transition.WithForce())}
+	opts := []transition.Option{transition.WithBackground(), oneOf(rng, transition.Option{}, transition.WithForce(), transition.WithoutJoining())}
 	if w.payload != 0 {
 		opts = append(opts, transition.WithPayload(w.payload))
 	}
@@ -32,6 +33,9 @@ func (s *simulation) sendErrand(rng *rand.Rand, w wish) {
 	}
 	s.lastAsked++
 	s.t.Logf("%.4s asked for in the background: %v", ticket.ID(), &w)
+	for _, earlier := range s.errands {
+		earlier.removed = earlier.removed || w.kind == data.Remove && earlier.scene == w.scene
+	}
 	if s.errands[ticket.ID()] == nil {
 		s.errands[ticket.ID()], s.open = &errand{wish: &w, ticket: ticket}, append(s.open, ticket)
 	}
@@ -57,6 +61,7 @@ func (s *simulation) judgeErrandStep(d *data.SceneChangeData, scene string, ente
 		added.payload = e.payload
 	}
 	assert.True(s.t, has(s.bringWith([]stay{{scene: e.scene}}, e.scene), scene) && !has(before, scene), "%s entered %v for %+v", scene, before, e)
+	assert.False(s.t, e.removed && s.inline, "%+v entered after a Remove", e) // on other goroutines, that may come too late
 	assert.Greater(s.t, e.order, s.baseChange, "%+v entered after a later change of the base", e)
 	assert.Equal(s.t, s.belowOverlays(before, added), since(before, s.stack))
 	e.entered = append(e.entered, without(s.stack, func(v stay) bool { return v.scene != scene })...)

@@ -31,10 +31,11 @@ import (
 // against the model in world.
 type simulation struct {
 	*world
-	t   *rapid.T
-	m   *transition.Manager
-	now atomic.Int64
-	ops atomic.Int64
+	t      *rapid.T
+	m      *transition.Manager
+	now    atomic.Int64
+	ops    atomic.Int64
+	inline bool
 
 	mu        sync.Mutex
 	faults    map[string]string // by asset or hook
@@ -57,7 +58,7 @@ type simulation struct {
 	running    *attempt
 	answered   map[string]bool // what each guard last said
 	firedBy    string          // the scene whose event was last decided
-	firedIn []stay // and the stack at that moment
+	firedIn    []stay          // and the stack at that moment
 	updated    []string
 	cover      float64
 	twin       *transition.Manager // on which saves are restored
@@ -98,7 +99,7 @@ func (f faultyFS) Stat(name string) (fs.FileInfo, error) {
 }
 
 func newSimulation(t *rapid.T, w *world, workers int) *simulation {
-	s := &simulation{world: w, t: t, faults: map[string]string{}, wishes: map[uuid.UUID]*wish{},
+	s := &simulation{world: w, t: t, inline: workers == asset.Inline, faults: map[string]string{}, wishes: map[uuid.UUID]*wish{},
 		precaches: map[string]bool{}, versions: map[string]int{}, errands: map[uuid.UUID]*errand{}, refreshed: map[string]int{},
 		guards: map[string]bool{}, answered: map[string]bool{},
 		visits: map[*handlers.Visit]int{}, tally: map[string]int{}}
@@ -231,6 +232,9 @@ func (s *simulation) stackChanged(d *data.SceneChangeData, scene string, entered
 	} else {
 		if r != nil && !r.overtaken {
 			r.after, r.overtaken = before, true
+		}
+		if r == nil {
+			s.origin = without(s.origin, func(v stay) bool { return stays(before, v) && !stays(s.stack, v) })
 		}
 		s.judgeErrandStep(d, scene, entered, before)
 	}
