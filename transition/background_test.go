@@ -245,3 +245,12 @@ func TestABackgroundAddThatLoadedBeforeARefreshEntersWithTheNewFiles(t *testing.
 	}
 	require.NoError(t, g.finish(g.Add("b", background)))
 }
+
+func TestARequestWithNothingToDoLeavesNoScenePaused(t *testing.T) {
+	g := newGame(t).reach("a", "pause")
+	require.NoError(t, g.finish(g.Remove("c")))
+	require.NoError(t, g.finish(g.Remove("pause", background)))
+	before := g.level("a").updates
+	g.tick(2)
+	assert.Greater(t, g.level("a").updates, before)
+}

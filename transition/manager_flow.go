@@ -47,7 +47,7 @@ func (m *Manager) Save() ([]byte, error) {
 	if r := m.machine.run; r != nil {
 		visits, past = r.toSave()
 	} else if from := m.machine.handover; from != nil {
-		visits = from.previous
+		visits = from.scenes()
 	}
 	saved, err := m.saves().write(visits, past)
 	return saved, refusal("Save", err)

@@ -49,6 +49,11 @@ type handover struct {
 	spent    []*store.Scope
 }
 
+// scenes returns those to fall back on, without any that a background Remove has taken since.
+func (h *handover) scenes() stack {
+	return h.previous.filter(func(v *visit) bool { return v.live || !v.removed })
+}
+
 // outcome is what a run tells the machine after a step.
 type outcome uint8
 
@@ -62,7 +67,7 @@ const (
 )
 
 func newRun(s scriptTools, t runTools, req *request, from handover) *run {
-	r := &run{runTools: t, req: req, previous: from.previous, script: script{
+	r := &run{runTools: t, req: req, previous: from.scenes(), script: script{
 		scriptTools: s, ticket: &req.ticket, scene: req.scene, spent: from.spent, priority: store.Transition,
 		data: &data.SceneChangeData{ID: req.ticket.ID(), Kind: req.kind, Payload: req.payload, Event: req.firing.event},
 	}}
@@ -71,7 +76,9 @@ func newRun(s scriptTools, t runTools, req *request, from handover) *run {
 		if r.pursue(r.goal(), req.loading); r.arrival != nil && r.refresh == nil {
 			r.arrival.named = r.arrival.visits.find(r.data.To.Name)
 		}
-		r.scenes.suspend(r.diff)
+		if r.exits() || r.enters() { // or else it has no stage that would wake them
+			r.scenes.suspend(r.diff)
+		}
 		r.chooseFade()
 	}
 	return r
