@@ -1,6 +1,7 @@
 package transition_test
 
 import (
+	"errors"
 	"maps"
 	"math/rand/v2"
 	"runtime"
@@ -275,7 +276,10 @@ func (s *simulation) close() {
 	s.mu.Unlock()
 	s.rng, s.closing = nil, true
 	assert.NoError(s.t, s.twin.Close())
-	assert.NoError(s.t, s.m.Close())
+	busy := s.m.Status().Busy || len(s.errands) > 0
+	if err := s.m.Close(); err != nil { // it may finish what an earlier fault began
+		assert.True(s.t, busy && (errors.Is(err, errBroken) || errors.Is(err, transition.ErrNoScene)), "Close: %v", err)
+	}
 	assert.Empty(s.t, s.m.Live())
 	assert.False(s.t, slices.ContainsFunc(s.values, func(v *value) bool { return !v.disposed }), "every value is disposed")
 	assert.False(s.t, slices.ContainsFunc(s.open, func(t *transition.Ticket) bool { return !t.Finished() }), "every ticket is answered")
