@@ -46,7 +46,7 @@ type cachePort = seam.Port[*store.Cache]
 type Cache struct{ cachePort }
 
 // New returns a cache over fsys, which must be safe for concurrent use. PNG,
-// JPEG, GIF and BMP files load as image.Image, and all others as []byte.
+// JPEG and GIF files load as image.Image, and all others as []byte.
 func New(fsys fs.FS, opts Options) *Cache {
 	c := new(Cache)
 	*seam.Of(c) = store.New(fsys, store.Options(opts))

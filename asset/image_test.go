@@ -87,7 +87,7 @@ func TestImagesCountTheBytesThatTheyKeep(t *testing.T) {
 	for _, tc := range []struct {
 		path, content string
 		want          int64
-	}{{"deep.png", deep.String(), 48}, {"a.bmp", windows.String(), 24}, {"registered.png", "TEST", 24}} {
+	}{{"deep.png", deep.String(), 48}, {"bmp.png", windows.String(), 24}, {"registered.png", "TEST", 24}} {
 		c, _ := newCache(t, files(tc.path, tc.content), asset.Inline)
 		require.NoError(t, load(t, c, c.NewScope("s"), tc.path))
 		assert.Equal(t, asset.Usage{Live: tc.want}, c.Usage(), tc.path)
@@ -109,4 +109,13 @@ func TestDecodingAnImageStopsWithItsContext(t *testing.T) {
 	cancel()
 	_, err := asset.DecodeImageContext(ctx, asset.File{Data: []byte(p)})
 	assert.ErrorIs(t, err, context.Canceled)
+}
+
+func TestABMPFileIsBytesUnlessALoaderIsRegistered(t *testing.T) {
+	c, _ := newCache(t, files("a.bmp", "BM for another engine"), asset.Inline)
+	s := c.NewScope("s")
+	require.NoError(t, load(t, c, s, "a.bmp"))
+	content, err := asset.Get[[]byte](s, "a.bmp")
+	require.NoError(t, err)
+	assert.Equal(t, "BM for another engine", string(content))
 }

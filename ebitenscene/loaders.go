@@ -15,10 +15,10 @@ import (
 
 // RegisterLoaders makes c load these files as these types:
 //
-//	.png .jpg .jpeg .gif .bmp   *ebiten.Image
-//	.ttf .otf                   *text.GoTextFaceSource
-//	.ttc .otc                   []*text.GoTextFaceSource
-//	.kage                       *ebiten.Shader
+//	.png .jpg .jpeg .gif   *ebiten.Image
+//	.ttf .otf              *text.GoTextFaceSource
+//	.ttc .otc              []*text.GoTextFaceSource
+//	.kage                  *ebiten.Shader
 //
 // [Run] and [NewGame] call it. Call it yourself for a cache without a [Game],
 // as in a test. It is safe from any goroutine.

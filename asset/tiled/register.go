@@ -24,6 +24,9 @@ import (
 // load. As with [asset.Cache.Register], an extension has one loader, the latest.
 //
 // Call Register before anything is loaded.
+//
+// Since Tiled takes BMP sheets, .bmp files then load as .png files do, unless they
+// have a loader of their own.
 func Register(c *asset.Cache, extensions ...string) {
 	if len(extensions) > 0 {
 		c.Register(loaderOf(anyKind), extensions...)
@@ -31,6 +34,7 @@ func Register(c *asset.Cache, extensions ...string) {
 	c.Register(loaderOf(mapKind), ".tmx", ".tmj")
 	c.Register(loaderOf(tilesetKind), ".tsx", ".tsj")
 	c.Register(loaderOf(templateKind), ".tx", ".tj")
+	(*seam.Of(c)).LoadLike(".bmp", ".png")
 }
 
 // RegisterWorlds teaches c to load a .world file as a *[World]. Call it before

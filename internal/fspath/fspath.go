@@ -52,7 +52,7 @@ func hasDrive(p string) bool {
 }
 
 // ImageExtensions returns the extensions of the files that load as images by default.
-func ImageExtensions() []string { return []string{".png", ".jpg", ".jpeg", ".gif", ".bmp"} }
+func ImageExtensions() []string { return []string{".png", ".jpg", ".jpeg", ".gif"} }
 
 // IsPattern reports whether name has glob characters.
 func IsPattern(name string) bool { return strings.ContainsAny(name, "*?[") }

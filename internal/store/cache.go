@@ -75,6 +75,14 @@ func (c *Cache) Register(l *Loader, extensions ...string) {
 	}
 }
 
+// LoadLike has files with one extension use the loader of another, whichever that
+// is then, unless they have their own. Both are in lower case, with the dot.
+func (c *Cache) LoadLike(extension, other string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.g.loaders.like[extension] = other
+}
+
 // Bind sets the loader of one clean path, whatever its extension. If the file is
 // already there under the loader of its extension, its owners keep that value
 // and later batches load it anew.

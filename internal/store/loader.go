@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"strings"
@@ -56,6 +57,7 @@ func (s *Steps) cancel() {
 type loaders struct {
 	byPath      map[string]*Loader
 	byExtension map[string]*Loader // lower case, with the dot
+	like        map[string]string  // extensions that borrow the loader of another
 	bytes       *Loader
 }
 
@@ -63,6 +65,7 @@ func newLoaders() loaders {
 	return loaders{
 		byPath:      map[string]*Loader{},
 		byExtension: map[string]*Loader{},
+		like:        map[string]string{},
 		bytes: &Loader{raw: true, Decode: func(_ context.Context, _ string, content []byte) (any, error) {
 			return content, nil
 		}},
@@ -85,5 +88,5 @@ func (l *loaders) find(name string) *Loader {
 			}
 		}
 	}
-	return l.bytes
+	return cmp.Or(l.byExtension[l.like[path.Ext(base)]], l.bytes)
 }
