@@ -25,7 +25,7 @@ func TestBrowserNamesTheCallAndThenItsParent(t *testing.T) {
 	g.frames(2)
 	inBothForms(t, tr, func(p *panel) {
 		p.shows("#findings .head > .link", "culprit", "parent", "culprit", "parent")
-		p.shows("#frames .lane .link", "culprit", "parent")
+		p.shows("#frames .lane .link", "culprit")
 		p.click("#findings .head > .link")
 		p.shows("#task h2, [data-fact=Parent]", "culprit", "parent")
 	})

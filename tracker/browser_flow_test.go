@@ -18,7 +18,7 @@ import (
 func TestBrowserShowsWhyADoorDoesNotOpen(t *testing.T) {
 	inBothForms(t, tourGame(t), func(p *panel) {
 		p.shows("#flow .scene b", "town", "cave", hostile, "ruin", "glade")
-		p.shows("#flow .scene.live b", "town")
+		p.shows("#flow .scene.live b", "town", "glade")
 		p.shows("#flow [data-tone=bad]", "has-key", hostile)
 		assert.Len(t, p.texts("#flow path.live"), 2)
 		p.shows("#fires b", hostile, "north", "south")
@@ -26,6 +26,13 @@ func TestBrowserShowsWhyADoorDoesNotOpen(t *testing.T) {
 		assert.Empty(t, p.texts("img"))
 		p.click("#fires .head > .link")
 		p.shows("#transitions .picked .dot", "Change town → ruin")
+	})
+}
+
+func TestBrowserShowsBackgroundLoadsAndRefreshes(t *testing.T) {
+	inBothForms(t, tourGame(t), func(p *panel) {
+		p.shows("#background :is(.stage, .inner) > :first-child", "Foreground", "ruin failed", "glade")
+		p.shows("#refreshes :is(.badge, .path, p)", "done", "town.txt", "Entered again: town")
 	})
 }
 

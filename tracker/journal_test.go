@@ -1,6 +1,8 @@
 package tracker_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -48,6 +50,9 @@ func tourGame(t *testing.T) *tracker.Tracker {
 		g.settle(g.Fire("north"))
 		g.settle(g.Fire(hostile))
 	}
+	g.settle(g.Add("glade", transition.WithBackground()))
+	g.settle(g.Add("ruin", transition.WithBackground()))
+	g.settle(g.Refresh([]string{"town.txt"}))
 	g.frames(1)
 	return tr
 }
@@ -91,6 +96,45 @@ func TestALargeChartKeepsTheScenesNearestToTheLiveOne(t *testing.T) {
 	assert.Equal(t, 97, s.Dropped.Scenes)
 }
 
+func TestABackgroundLoadIsFollowedToItsEnd(t *testing.T) {
+	g, tr, _ := doorGame(t, tracker.Options{Limits: tracker.Limits{Background: 3}})
+	ready := false
+	g.enter = func(c *handlers.Context) error { c.WaitUntil(func() bool { return ready }); return nil }
+	outcomes := func() []string {
+		return pluck(tr.Snapshot().Background, func(l tracker.BackgroundLoad) string { return l.Scene + " " + l.Outcome })
+	}
+	cave, err := g.Add("cave", transition.WithBackground())
+	g.play(time.Second)
+	assert.Equal(t, []string{"cave entering"}, outcomes())
+	s := tr.Snapshot()
+	assert.Equal(t, s.Now, s.Background[0].End)
+	assert.Less(t, s.Background[0].Loaded, s.Background[0].Start+5*tick)
+
+	ruin, _ := g.Add("ruin", transition.WithBackground())
+	glade, _ := g.Add("glade", transition.WithBackground())
+	g.frames(5)
+	glade.Cancel()
+	ready = true
+	for _, ticket := range []*transition.Ticket{cave, ruin, glade} {
+		g.settle(ticket, err)
+	}
+	assert.Equal(t, []string{"cave done", "ruin failed", "glade cancelled"}, outcomes())
+}
+
+func TestARefreshListsItsFilesAndScenesOrItsError(t *testing.T) {
+	g, tr, _ := doorGame(t, tracker.Options{})
+	g.settle(g.Refresh([]string{"town.txt"}))
+	g.frames(2)
+	g.settle(g.Refresh([]string{"town.txt"}))
+	g.Assets().Register(asset.Loader{Decode: func(context.Context, asset.File) (any, error) { return nil, errors.New("torn") }}, ".txt")
+	g.settle(g.Refresh([]string{"shared.txt"}))
+	s := tr.Snapshot()
+	assert.Equal(t, []string{"[town.txt] [town] done", "[town.txt] [town] done", "[shared.txt] [] failed"},
+		pluck(s.Refreshes, func(r tracker.Refresh) string { return fmt.Sprint(r.Paths, " ", r.Scenes, " ", r.Outcome) }))
+	assert.Contains(t, s.Refreshes[2].Err, "torn")
+	assert.Empty(t, s.Findings, "a refresh is meant to load a file again")
+}
+
 // splitGame has 18 live bytes, 9 that are pre-cached and 8 retained.
 func splitGame(t *testing.T) *tracker.Tracker {
 	g, tr, _ := doorGame(t, tracker.Options{})
@@ -111,7 +155,7 @@ func TestResidentBytesAreSplitByWhoHoldsThem(t *testing.T) {
 func TestTraceHasEventsBackgroundLoadsAndRefreshes(t *testing.T) {
 	got := pluck(readTrace(t, tourGame(t)), func(e event) string { return e.Ph + " " + e.Name })
 	assert.Subset(t, got, []string{
-		"X north refused", "X south failed", "X " + hostile + " refused",
+		"X north refused", "X south failed", "X " + hostile + " refused", "b background glade", "b refresh",
 		"X read town.txt", "b wait for a reader", "C resident bytes",
 	})
 }

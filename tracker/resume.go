@@ -91,7 +91,9 @@ func (r *recorder) bookBatch() {
 		} else {
 			r.frame.charge(p.heaviest.call, p.heaviest.time)
 		}
-		r.frame.charge(t, max(p.duration-p.heaviest.time, 0))
+		if own := p.duration - p.heaviest.time; own > 0 || p.heaviest.call == nil {
+			r.frame.charge(t, own)
+		}
 
 		if p.wait.kind != corolink.WaitNone && p.wait.kind != corolink.WaitCheckpoint && t.kind != corolink.Stackless {
 			t.site.yields++

@@ -37,8 +37,9 @@ func newGame() (*transition.Manager, error) {
 			scene("cave", data.Trigger{Event: "onward", To: "town"}),
 			region("glade"), region("brook"),
 		},
-		Fade: data.Fade{In: 150 * time.Millisecond, Out: 150 * time.Millisecond},
-		Keep: []string{"ui/hud.png"},
+		Fade:     data.Fade{In: 150 * time.Millisecond, Out: 150 * time.Millisecond},
+		Prefetch: 4 << 20,
+		Keep:     []string{"ui/hud.png"},
 	})
 	if err != nil {
 		return nil, err
@@ -55,6 +56,11 @@ func newGame() (*transition.Manager, error) {
 	if err := errors.Join(m.Handlers().Register("level", l), m.Handlers().Guard("has-torch", hasTorch)); err != nil {
 		return nil, err
 	}
+	m.Tasks().Start("artist", func(co *coro.Co) error {
+		co.Wait(3 * time.Second)
+		_, err := m.Refresh([]string{"town/folk.png"})
+		return err
+	})
 	_, err = m.Change("town")
 	return m, err
 }
@@ -92,7 +98,9 @@ func (l *level) OnEnter(c *handlers.Context) error {
 	l.torch = false
 	c.Tasks.Start("torch", func(co *coro.Co) error { co.Wait(7 * time.Second); l.torch = true; return nil })
 	c.Tasks.Start("wolf pack", hunt)
-	return nil
+	_, glade := l.scenes.Add("glade", transition.WithBackground())
+	_, brook := l.scenes.Add("brook", transition.WithBackground())
+	return errors.Join(glade, brook)
 }
 
 func wander(co *coro.Co) error {

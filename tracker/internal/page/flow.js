@@ -1,6 +1,6 @@
 // The flow chart: a card for each scene, with a row for each way out of it.
 
-const CARD = {width: 214, head: 26, row: 19, foot: 4, gapX: 46, gapY: 14, margin: 14, maxRows: 10};
+const CARD = {width: 214, head: 26, row: 19, foot: 4, gapX: 46, gapY: 14, margin: 18, maxRows: 10};
 
 function triggerAction(t) {
   const action = t.To === '*' ? '→ by payload' : t.To ? `→ ${t.To}` : t.Add ? `+ ${t.Add}` : t.Back ? 'back' : t.Reload ? 'reload' : null;
@@ -42,10 +42,12 @@ function placeCards(cards) {
 function flowEdge(from, row, to, live) {
   const leaves = to.column < from.column ? -1 : 1, arrives = to.column > from.column ? 1 : -1, bend = CARD.gapX * 0.7;
   const x1 = from.x + (leaves > 0 ? CARD.width : 0), y1 = from.y + CARD.head + (row + 0.5) * CARD.row;
-  const x2 = to.x + (arrives > 0 ? 0 : CARD.width), y2 = to.y + CARD.head / 2;
-  return el(live ? 'path.live' : 'path', {
-    d: `M${x1} ${y1}C${x1 + leaves * bend} ${y1} ${x2 - arrives * bend} ${y2} ${x2} ${y2}m${-5 * arrives} -4l${5 * arrives} 4l${-5 * arrives} 4`,
-  });
+  const x2 = to.x + (arrives > 0 ? 0 : CARD.width), y2 = to.y + CARD.head / 2 - 4 * arrives;
+  const lane = 4 + row % 3 * 3, turn = CARD.gapX / 2 - lane;
+  const way = Math.abs(to.column - from.column) > 1 // over the top, not behind the cards between
+    ? `h${leaves * turn}V${lane}H${x2 - arrives * turn}V${y2}H${x2}`
+    : `C${x1 + leaves * bend} ${y1} ${x2 - arrives * bend} ${y2} ${x2} ${y2}`;
+  return el(live ? 'path.live' : 'path', {d: `M${x1} ${y1}${way}m${-5 * arrives} -4l${5 * arrives} 4l${-5 * arrives} 4`});
 }
 
 function drawFlow(app) {
