@@ -4,6 +4,7 @@ package tracker_test
 
 import (
 	"context"
+	"fmt"
 	"runtime"
 	"strings"
 	"testing"
@@ -12,6 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/segue/segue/asset"
+	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/managerlink"
+	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/tracker"
 )
 
@@ -33,6 +37,25 @@ func TestBrowserShowsBackgroundLoadsAndRefreshes(t *testing.T) {
 	inBothForms(t, tourGame(t), func(p *panel) {
 		p.shows("#background :is(.stage, .inner) > :first-child", "Foreground", "ruin failed", "glade")
 		p.shows("#refreshes :is(.badge, .path, p)", "done", "town.txt", "Entered again: town")
+	})
+}
+
+func TestBrowserShowsARegionsWaitBesideTheTransition(t *testing.T) {
+	g, tr := tracked(t, tracker.Options{})
+	g.enter = func(c *handlers.Context) error {
+		if c.Scene.Name == "town" {
+			seam.Of(g.Manager).AddRegion(managerlink.Region{Owner: c.Visit, Scene: "cave", Join: true})
+		} else {
+			c.WaitFrames(10)
+		}
+		return nil
+	}
+	g.visit("town")
+	load := tr.Snapshot().Background[0]
+	assert.GreaterOrEqual(t, load.End-load.Loaded, 10*tick)
+	inBothForms(t, tr, func(p *panel) {
+		p.shows("#background-note", fmt.Sprintf("Longest wait: %d ms, for cave", (load.End-load.Start).Milliseconds()))
+		p.shows("#waterfall .background :is(.clip, .waited)", "cave", fmt.Sprint((load.End-load.Loaded).Milliseconds(), " ms"))
 	})
 }
 

@@ -16,16 +16,31 @@ type Chart struct {
 	// Scenes are in the order they were declared. Of more than [Limits.Scenes],
 	// those are kept that the fewest changes lead to from the live ones.
 	Scenes []ChartScene
-	On     []data.Trigger // from any scene
-	Live   []string       // bottom to top
+	On     []Trigger // from any scene
+	Live   []string  // bottom to top
 }
 
 // ChartScene is a scene of a [Chart], with the fields of its declaration that say
 // where it leads.
 type ChartScene struct {
 	Name string
-	Next []string       `json:",omitempty"`
-	On   []data.Trigger `json:",omitempty"`
+	Next []string  `json:",omitempty"`
+	On   []Trigger `json:",omitempty"`
+}
+
+// Trigger is a [data.Trigger] without its fade and its rule for the history.
+type Trigger struct {
+	Event        string
+	If, To, Add  string   `json:",omitempty"`
+	Back, Reload bool     `json:",omitempty"`
+	Remove       []string `json:",omitempty"`
+}
+
+func copyTriggers(on []data.Trigger) (copies []Trigger) {
+	for _, t := range on {
+		copies = append(copies, Trigger{t.Event, t.If, t.To, t.Add, t.Back, t.Reload, slices.Clone(t.Remove)})
+	}
+	return copies
 }
 
 // flow reads a manager's chart, and follows which of its scenes are live.
@@ -57,10 +72,10 @@ func (f *flow) read() (c Chart, omitted int) {
 	if live := f.live.Load(); live != nil {
 		c.Live = slices.Clone(*live)
 	}
-	c.On = chart.Clone(on)
+	c.On = copyTriggers(on)
 	for _, i := range nearest(scenes, on, c.Live, f.limit) {
 		s := &scenes[i]
-		c.Scenes = append(c.Scenes, ChartScene{Name: s.Name, Next: slices.Clone(s.Next), On: chart.Clone(s.On)})
+		c.Scenes = append(c.Scenes, ChartScene{Name: s.Name, Next: slices.Clone(s.Next), On: copyTriggers(s.On)})
 	}
 	return c, len(scenes) - len(c.Scenes)
 }

@@ -118,7 +118,9 @@ func (j *journal) refreshMoved(e managerlink.Refresh) {
 		*j.refreshes.push() = Refresh{Paths: clipAll(e.Paths)}
 	}
 	if r := j.refreshes.newest(); r != nil && (r.running() || e.Phase == managerlink.Asked) {
-		r.Scenes = clipAll(e.Scenes)
+		if e.Err == nil {
+			r.Scenes = clipAll(e.Scenes)
+		}
 		r.reach(e.Phase, at, e.Err, reason)
 	}
 }

@@ -46,7 +46,7 @@ type BackgroundLoad struct {
 // Refresh is a call of Manager.Refresh or Manager.Redefine.
 type Refresh struct {
 	Paths  []string `json:",omitempty"` // the first 32; none for a Redefine
-	Scenes []string `json:",omitempty"` // the first 32 of those that entered again
+	Scenes []string `json:",omitempty"` // the first 32 of those that entered again, if it succeeded
 	Course
 }
 

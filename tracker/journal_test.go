@@ -2,6 +2,7 @@ package tracker_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/segue/segue/asset"
+	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/tracker"
@@ -20,7 +22,7 @@ import (
 // doorGame stands in a town with a door that needs a key, and one to a ruin that cannot load.
 func doorGame(t *testing.T, opts tracker.Options) (g *game, tr *tracker.Tracker, key *bool) {
 	g, key = newGame(t, func(cfg *transition.Config) {
-		cfg.Scenes[0].On = []data.Trigger{{Event: "north", If: "has-key", To: "cave"}, {Event: "south", To: "ruin"}}
+		cfg.Scenes[0].On = []data.Trigger{{Event: "north", If: "has-key", To: "cave"}, {Event: "south", To: "ruin", Fade: new(data.Fade)}}
 		cfg.Scenes = append(cfg.Scenes, data.Scene{Name: "ruin", Assets: []string{"missing.txt"}}, data.Scene{Name: "glade", Assets: []string{"extra.txt"}})
 		cfg.On = []data.Trigger{{Event: hostile, If: hostile, To: hostile}}
 		cfg.Retain = 1 << 10
@@ -110,6 +112,8 @@ func TestABackgroundLoadIsFollowedToItsEnd(t *testing.T) {
 	assert.Equal(t, s.Now, s.Background[0].End)
 	assert.Less(t, s.Background[0].Loaded, s.Background[0].Start+5*tick)
 
+	assert.Contains(t, taskNamed(t, s, "cave.OnEnter").Origin, "background")
+
 	ruin, _ := g.Add("ruin", transition.WithBackground())
 	glade, _ := g.Add("glade", transition.WithBackground())
 	g.frames(5)
@@ -152,10 +156,43 @@ func TestResidentBytesAreSplitByWhoHoldsThem(t *testing.T) {
 		pluck(splitGame(t).Snapshot().Seconds, func(s tracker.Second) asset.Usage { return s.Resident }))
 }
 
+func TestASnapshotWithAChartSurvivesJSON(t *testing.T) {
+	s := tourGame(t).Snapshot()
+	text, err := json.Marshal(s)
+	require.NoError(t, err)
+	var back tracker.Snapshot
+	require.NoError(t, json.Unmarshal(text, &back))
+	assert.Equal(t, s, back)
+}
+
 func TestTraceHasEventsBackgroundLoadsAndRefreshes(t *testing.T) {
 	got := pluck(readTrace(t, tourGame(t)), func(e event) string { return e.Ph + " " + e.Name })
 	assert.Subset(t, got, []string{
 		"X north refused", "X south failed", "X " + hostile + " refused", "b background glade", "b refresh",
 		"X read town.txt", "b wait for a reader", "C resident bytes",
 	})
+}
+
+func TestABackgroundHookThatOverlapsAStepEndsOnItsOwn(t *testing.T) {
+	g, tr, _ := doorGame(t, tracker.Options{})
+	g.enter = func(c *handlers.Context) error {
+		if c.Scene.Name == "cave" {
+			c.WaitFrames(3)
+		}
+		return nil
+	}
+	for i, frames := range []int{2, 10} {
+		require.NoError(t, g.AddStep(transition.Step{Name: fmt.Sprint("step ", i), After: data.FadeOut, Run: func(co *coro.Co, _ *data.SceneChangeData) error {
+			if i == 0 {
+				_, _ = g.Add("cave", transition.WithBackground())
+			}
+			co.WaitFrames(frames)
+			return nil
+		}}))
+	}
+	g.visit(hostile)
+	s := tr.Snapshot()
+	hook := taskNamed(t, s, "cave.OnEnter")
+	assert.Contains(t, s.Transitions[1].Hooks, tracker.Span{Name: hook.Name, Seq: hook.Seq, Stage: "FadeOut", Start: hook.Start, End: hook.End})
+	assert.Less(t, hook.End, s.Transitions[1].End)
 }

@@ -102,8 +102,8 @@ func (r *recorder) Started(s corolink.Start) corolink.Record {
 		r.turnSecond()
 	}
 	t.born, t.minute = r.played, r.played
-	if t.kind == corolink.Hook || t.kind == corolink.Step {
-		t.origin = r.transitions.place()
+	if t.isHookOrStep() {
+		t.origin = r.transitions.originOf(t.kind)
 		r.transitions.hookStarted(t)
 	}
 	r.tasks.add(t)

@@ -1,7 +1,5 @@
 package tracker
 
-import "github.com/segue/segue/internal/corolink"
-
 // roster holds the tasks. Those that readers see each have a slot; the living,
 // with a slot or not, are also linked in the order of starting.
 type roster struct {
@@ -34,7 +32,7 @@ type siteKey struct {
 }
 
 func (id *identity) siteKey() (key siteKey) {
-	if len(id.stack) == 0 || id.kind == corolink.Hook || id.kind == corolink.Step {
+	if len(id.stack) == 0 || id.isHookOrStep() {
 		return siteKey{name: id.name}
 	}
 	copy(key.pcs[:], id.stack)

@@ -55,6 +55,8 @@ type identity struct {
 	ownerName   string
 }
 
+func (id *identity) isHookOrStep() bool { return id.kind == corolink.Hook || id.kind == corolink.Step }
+
 // tally is the part of a task that changes.
 type tally struct {
 	resumes, secondResumes    int
@@ -102,7 +104,9 @@ func (t *task) Ended(e corolink.End) {
 	t.ended, t.end, t.cause, t.err = true, at, e.Cause, reason
 	r.seconds.open.Ends++
 	r.seconds.writeRow(t)
-	r.transitions.hookEnded(t)
+	if t.isHookOrStep() {
+		r.transitions.hookEnded(t)
+	}
 	r.tasks.retire(t)
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/events"
+	"github.com/segue/segue/internal/corolink"
 )
 
 const (
@@ -82,10 +83,12 @@ func (r *recorder) pollWaitingOn(frame int64) {
 // unended is the End of a Span that is still running.
 const unended = -1
 
-// endOpen ends the last of spans, unless it has ended.
+// endOpen ends those of spans that have not ended.
 func endOpen(spans []Span, at time.Duration) {
-	if n := len(spans); n > 0 && spans[n-1].End == unended {
-		spans[n-1].End = at
+	for i := range spans {
+		if spans[i].End == unended {
+			spans[i].End = at
+		}
 	}
 }
 
@@ -112,12 +115,21 @@ func (ts *transitions) hookStarted(hook *task) {
 	}
 }
 
-// hookEnded ends the span of any task that has one. Hooks run one at a time.
+// hookEnded ends the span of a hook or step, if the running transition has one for it.
 func (ts *transitions) hookEnded(hook *task) {
-	if t := ts.running; t != nil && len(t.Hooks) > 0 && t.Hooks[len(t.Hooks)-1].Seq == hook.seq {
-		endOpen(t.Hooks, hook.end)
-		ts.moved = true
+	if t := ts.running; t != nil {
+		if i := slices.IndexFunc(t.Hooks, func(s Span) bool { return s.Seq == hook.seq }); i >= 0 {
+			t.Hooks[i].End, ts.moved = hook.end, true
+		}
 	}
+}
+
+// originOf says what has started a hook or step. A transition runs no hook in its fades.
+func (ts *transitions) originOf(kind corolink.Kind) string {
+	if kind == corolink.Hook && (ts.running == nil || ts.stage == data.FadeIn || ts.stage == data.FadeOut) {
+		return "a background request, or Close"
+	}
+	return ts.place()
 }
 
 // place says where the manager is, as the origin of a hook or of an asset's load.

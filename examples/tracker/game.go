@@ -86,7 +86,7 @@ func (l *level) OnEnter(c *handlers.Context) error {
 	c.Tasks.Start("player", func(co *coro.Co) error {
 		co.Wait(6 * time.Second)
 		for { // standing in the door
-			if err := c.Visit.Fire("onward", nil); err != nil {
+			if err := c.Fire("onward", nil); err != nil {
 				return err
 			}
 			co.Yield()
