@@ -77,6 +77,9 @@ func (l *linker) layOutSheet(s *Tileset) error {
 		columns = fit(s.Image.Width, s.TileWidth)
 		count = columns * fit(s.Image.Height, s.TileHeight)
 	}
+	if s.TileCount > 0 { // it was within the limit when it was saved
+		count = min(count, maxTiles)
+	}
 	switch {
 	case count > maxTiles:
 		return fmt.Errorf("it is past the limit of %d tiles", maxTiles)

@@ -64,8 +64,9 @@ func TestCollisionShapesLieOnTheTilesetsGrid(t *testing.T) {
 	diamond := []pt{{4, 4}, {8, 6}, {4, 8}, {0, 6}}
 	for content, want := range map[string][]pt{
 		embedded(`<image source="../art/sky.png"/>` + square):                                                     {{0, 0}, {4, 0}, {4, 4}, {0, 4}},
+		embedded(`<image source="../art/sky.png"/><grid orientation="round" width="x"/>` + square):                {{0, 0}, {4, 0}, {4, 4}, {0, 4}},
 		embedded(`<image source="../art/sky.png"/><grid orientation="isometric" width="8" height="4"/>` + square): diamond,
-		tmj(`"tilesets":[{"firstgid":20,"tilewidth":8,"tileheight":8,"image":"../art/sky.png","grid":{"orientation":"isometric","width":8,"height":4},
+		tmj(`"grid":true,"tilesets":[{"firstgid":20,"tilewidth":8,"tileheight":8,"image":"../art/sky.png","grid":{"orientation":"isometric","width":8,"height":4},
 "tiles":[{"id":0,"objectgroup":{"objects":[{"width":4,"height":4}]}}]}],`, `{"type":"group"}`): diamond,
 	} {
 		tile, _ := parse(t, content).Tile(20)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image"
 	"math"
+	"strconv"
 	"time"
 )
 
@@ -42,7 +43,7 @@ func (r *reader) tileset(n *node) *Tileset {
 	if offset := n.Child("tileoffset"); offset != nil {
 		s.Offset = image.Pt(r.int(offset, "x", -maxSide, maxSide), r.int(offset, "y", -maxSide, maxSide))
 	}
-	s.Grid = r.grid(n.Child("grid"), s)
+	s.Grid = readGrid(n.Child("grid"), s)
 	for _, c := range n.All("tile") {
 		t := r.tile(c, s)
 		if s.tiles[t.ID] != nil {
@@ -53,16 +54,23 @@ func (r *reader) tileset(n *node) *Tileset {
 	return s
 }
 
-func (r *reader) grid(n *node, s *Tileset) Grid {
+// readGrid, like Tiled, takes what it cannot read for the default.
+func readGrid(n *node, s *Tileset) Grid {
 	g := Grid{Orthogonal, max(s.TileWidth, 1), max(s.TileHeight, 1)}
 	if n == nil {
 		return g
 	}
-	return Grid{
-		Orientation: choice(r, n, "orientation", Orthogonal, Isometric),
-		Width:       cmp.Or(r.int(n, "width", 0, maxSide), g.Width),
-		Height:      cmp.Or(r.int(n, "height", 0, maxSide), g.Height),
+	side := func(attr string, otherwise int) int {
+		if pixels, err := strconv.Atoi(n.Get(attr)); err == nil && pixels > 0 {
+			return pixels
+		}
+		return otherwise
 	}
+	if n.Get("orientation") == string(Isometric) {
+		g.Orientation = Isometric
+	}
+	g.Width, g.Height = side("width", g.Width), side("height", g.Height)
+	return g
 }
 
 func (r *reader) tile(n *node, s *Tileset) *Tile {

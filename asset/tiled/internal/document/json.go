@@ -150,7 +150,7 @@ func (p *jsonParser) member(n *Node, key string) error {
 		return p.list(p.add(n, key), item)
 	case item != "":
 		return p.list(n, item)
-	case isElement(key) && n.Name != "text":
+	case isElement(key) && n.Name != "text", key == "grid" && t == json.Delim('{'):
 		return p.element(t, n, key)
 	}
 	text, _ := scalar(t)

@@ -23,7 +23,7 @@ func itemName(key string) (name string, wrapped bool) {
 // isElement reports whether a key holds one JSON object that is an element.
 func isElement(key string) bool {
 	switch key {
-	case "tileset", "object", "objectgroup", "tileoffset", "grid", "text":
+	case "tileset", "object", "objectgroup", "tileoffset", "text":
 		return true
 	}
 	return false
