@@ -43,7 +43,7 @@ type world struct {
 	handlers.Base
 	*stream.Streamer
 	start  func(c *handlers.Context, focus image.Point) (*stream.Streamer, error)
-	exit   error
+	exit   handlers.Hook
 	player image.Point
 }
 
@@ -54,8 +54,8 @@ func (w *world) OnEnter(c *handlers.Context) (err error) {
 	return err
 }
 
-func (w *world) OnExit(*handlers.Context) error { return w.exit }
-func (w *world) OnBookmark(*handlers.Visit) any { return w.player }
+func (w *world) OnExit(c *handlers.Context) error { return handlers.Funcs{Exit: w.exit}.OnExit(c) }
+func (w *world) OnBookmark(*handlers.Visit) any   { return w.player }
 
 func (w *world) OnUpdate(*handlers.Visit, time.Duration) error {
 	w.Focus(w.player)

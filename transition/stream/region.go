@@ -129,8 +129,7 @@ func (r *region) update(now, dt time.Duration, opts Options, add addFunc) bool {
 	case phase == managerlink.RegionGone && r.distance > float64(opts.LoadWithin):
 		return false
 	case phase == managerlink.RegionGone && now >= r.retryAt:
-		first := r.err == nil // no cover waits for a retry, and its failure is no news
-		r.handle = add(managerlink.Region{Scene: r.Scene, Payload: r.Region, Urgency: int(r.distance), Join: first, Quiet: !first})
+		r.handle = add(managerlink.Region{Scene: r.Scene, Payload: r.Region, Urgency: int(r.distance), Quiet: r.err != nil})
 	case phase == managerlink.RegionLoading && !r.far:
 		r.handle.SetUrgency(int(r.distance))
 	case phase == managerlink.RegionLoading, phase == managerlink.RegionLive && r.far && r.farFor >= opts.Linger:

@@ -41,9 +41,10 @@ func Start(c *handlers.Context, m *transition.Manager, regions []Region, focus i
 		return nil, fmt.Errorf("stream: %w", err)
 	}
 	set := newRegionSet(regions, opts, func(r managerlink.Region) managerlink.RegionHandle {
-		if r.Owner = owner; visit.Leaving {
+		if visit.Leaving {
 			return nil
 		}
+		r.Owner, r.Join = owner, true // it joins only while the owner is entering
 		return link.AddRegion(r)
 	})
 	set.MoveFocus(focus)

@@ -5,6 +5,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -228,7 +229,7 @@ func TestTheOwnerBringsItsRegionsBack(t *testing.T) {
 			require.Error(t, g.finish(g.Change("lost")))
 		},
 		"an OnExit that fails": func(g *game) {
-			g.world.exit = errBroken
+			g.world.exit = func(*handlers.Context) error { return errBroken }
 			require.ErrorIs(t, g.finish(g.Change("town")), errBroken)
 			g.world.exit = nil
 			g.tick(3)
@@ -252,6 +253,48 @@ func TestTheOwnerBringsItsRegionsBack(t *testing.T) {
 			assert.Len(t, seam.Of(g.Manager).Streamers, 1)
 		})
 	}
+}
+
+func TestAWorldThatIsLeavingLoadsNoMore(t *testing.T) {
+	g := row(t).enter(at(0))
+	g.world.exit = func(c *handlers.Context) error {
+		g.world.Focus(at(950))
+		c.WaitFrames(5)
+		return nil
+	}
+	require.NoError(t, g.finish(g.Change("town")))
+	assert.Zero(t, g.loads["r9.x"])
+}
+
+func TestAFocusThatTheTestKitMovesHoldsUntilThePlayerMoves(t *testing.T) {
+	g := row(t).enter(at(0))
+	kit := seam.Of(g.Manager).Streamers[0]
+	kit.MoveFocus(at(990))
+	assert.True(t, kit.Busy())
+	g.tick(3)
+	assert.Equal(t, "r0:lingering r9:live", g.states())
+	assert.False(t, kit.Busy())
+	g.walk(at(1))
+	assert.Equal(t, "r0:live r9:lingering", g.states())
+}
+
+func TestALongWalkKeepsNothingOfTheRegionsBehind(t *testing.T) {
+	const rooms = 2000
+	g := newGame(t, rooms, rooms, stream.Options{Linger: -1}).enter(at(0))
+	heapAfter := func(from, to int) int64 {
+		for i := from; i < to; i++ {
+			g.walk(at(i * side))
+			clear(g.loads)
+			g.entered = nil
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // the second empties the pools
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	early := heapAfter(0, 20)
+	assert.Less(t, heapAfter(20, rooms)-early, int64(40*rooms), "bytes")
 }
 
 func TestStartRefusesWhatCannotStream(t *testing.T) {
