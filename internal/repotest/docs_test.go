@@ -14,11 +14,13 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/data/manifest"
 	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/transition"
 )
@@ -26,7 +28,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the diagram in docs/stages.md")
 
 func pages(t *testing.T) (names []string) {
-	for _, pattern := range []string{"*.md", "docs/*.md", "examples/*/*.md"} {
+	for _, pattern := range []string{"*.md", "docs/*.md", "examples/*.md", "examples/*/*.md"} {
 		matches, err := filepath.Glob(filepath.Join(root, pattern))
 		require.NoError(t, err)
 		for _, match := range matches {
@@ -85,6 +87,20 @@ func anchors(text string) (found []string) {
 	return found
 }
 
+func TestTheManifestsInTheDocsLoad(t *testing.T) {
+	loaded := 0
+	for _, page := range pages(t) {
+		for _, block := range blocks(read(t, page), "yaml") {
+			if regexp.MustCompile(`(?m)^scenes:`).MatchString(block) && !strings.Contains(block, "sceneFiles:") {
+				_, err := manifest.Load(fstest.MapFS{"scenes.yaml": {Data: []byte(block)}}, "scenes.yaml")
+				assert.NoError(t, err, page)
+				loaded++
+			}
+		}
+	}
+	assert.Greater(t, loaded, 10)
+}
+
 // A Go block is a whole file, or declarations. Those of one page make one
 // package, whose imports are found here.
 func TestTheCodeInTheDocsCompiles(t *testing.T) {
@@ -108,6 +124,9 @@ func TestTheCodeInTheDocsCompiles(t *testing.T) {
 		overlay[filepath.Join(base, name, "code.go")], args = file, append(args, "./snippets/"+name)
 	}
 	for _, page := range pages(t) {
+		if page == "README.md" || page == "docs/tutorial.md" {
+			continue // their files make whole programs, which the end-to-end tests build and play
+		}
 		declarations := ""
 		for i, block := range blocks(read(t, page), "go") {
 			if regexp.MustCompile(`(?m)^package `).MatchString(block) {

@@ -4,6 +4,9 @@ package repotest
 
 import (
 	"bytes"
+	"image"
+	"image/color"
+	"image/png"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,10 +17,12 @@ import (
 	"github.com/stretchr/testify/require"
 	gomodule "golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
+
+	"github.com/segue/segue/internal/e2e"
 )
 
 // Each way installs the last commit into a new module outside the checkout, and
-// runs the README's program there.
+// runs the README's test and its game there.
 func TestTheModuleInstallsAndRunsATransition(t *testing.T) {
 	checkout, err := filepath.Abs(root)
 	require.NoError(t, err)
@@ -55,12 +60,34 @@ func TestTheModuleInstallsAndRunsATransition(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			game, env := t.TempDir(), slices.Concat(common, way.env)
-			write(filepath.Join(game, "main.go"), blocks(readme, "go")[0])
+			for _, l := range listings(readme) {
+				if l.file != "" {
+					l.save(t, game)
+				}
+			}
+			town, cave := paint(t, game, "town.png", color.RGBA{G: 0xff, A: 0xff}), paint(t, game, "cave.png", color.RGBA{B: 0xff, A: 0xff})
 			for _, args := range []string{"mod init example.com/game", way.args, "mod edit -tool " + module + "/cmd/segue", "mod tidy"} {
 				command(t, game, env, "go", strings.Fields(args)...)
 			}
-			assert.Equal(t, "entered title\nentered forest", command(t, game, env, "go", "run", "."))
+			assert.Contains(t, command(t, game, env, "go", "test", "-v"), "--- PASS: TestRooms/no_picture")
 			assert.Contains(t, command(t, game, env, "go", "tool", "segue", "graph", "--stages"), "FadeIn")
+
+			command(t, game, env, "go", "build", "-o", "game")
+			t.Chdir(game)
+			app := e2e.StartDesktop(t, filepath.Join(game, "game"))
+			app.WaitScreen("the town", town)
+			app.Press("Space")
+			app.WaitScreen("the cave", cave)
+			app.CloseWindow()
+			assert.Zero(t, app.Wait())
 		})
 	}
+}
+
+// paint saves a picture of one colour, and returns a test of whether it is on screen.
+func paint(t *testing.T, dir, name string, c color.Color) func(e2e.Screen) bool {
+	var content bytes.Buffer
+	require.NoError(t, png.Encode(&content, image.NewPaletted(image.Rect(0, 0, 640, 480), color.Palette{c})))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, name), content.Bytes(), 0o644))
+	return func(s e2e.Screen) bool { return e2e.Near(s.Pixel(0.5, 0.5), c, 0) }
 }
