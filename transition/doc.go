@@ -1,8 +1,8 @@
 // Package transition changes scenes.
 //
 // Declare the scenes in a [Config], make a [Manager], register handlers with
-// it, and call [Manager.Update] once a frame. Gameplay then asks for changes,
-// and a state machine carries each one through seven stages:
+// it, and call [Manager.Update] once a frame. Gameplay then fires events or
+// asks for changes, and a state machine carries each change through seven stages:
 //
 //	FadeIn, Exit, Unload, Preload, LoadMap, Enter, FadeOut
 //
@@ -12,13 +12,24 @@
 //
 // # By task
 //
+//   - Say what happened, and let the scenes' triggers decide: handlers.Visit.Fire,
+//     [Manager.Fire], [Manager.Can], [Config.On].
 //   - Go to another scene: [Manager.Change], [Manager.Reload].
+//   - Return to where the player came from: [Manager.Back], [Config.History].
+//   - Save the scenes, and continue from a save: [Manager.Save], [Manager.Restore].
 //   - Show a HUD, a menu or a battle on top: [Manager.Add], [Manager.Remove].
-//   - Make a change instant: [Manager.Precache], [WithPrecache], [Config.Prefetch].
+//   - Enter or leave several scenes at once: [WithAdd], [WithRemove].
+//   - Load a scene while the game plays on: [WithBackground], and package stream
+//     for a seamless world.
+//   - Cross-fade with no loading screen: [WithFade] and data.Fade.Blend.
+//   - Make a change instant: [Manager.Precache], [WithPrecache], [Config.Prefetch],
+//     [Config.Retain].
+//   - Show edited files, or switch language: [Manager.Refresh], [Manager.Redefine],
+//     and package watch.
 //   - Draw the loading screen: [Manager.Status].
 //   - Draw the scenes: [Manager.Live], [Manager.Environment].
 //   - Wait for a key, or a server, in mid-change: [Manager.AddStep].
-//   - Decide what overlapping requests do: [Policy].
+//   - Decide what overlapping requests do: [Policy], [WithoutJoining].
 //   - Find out what is slow or stuck: [Manager.WaitingOn], [Manager.Plan].
 //   - Test sequences of transitions: package transitiontest.
 //
