@@ -16,7 +16,7 @@ func TestAGameLinksOnlyWhatItImports(t *testing.T) {
 		".":                   {yaml},
 		"./asset/pack/remote": {http, retries},
 		"./transition/watch":  {yaml, watcher},
-		"./ebitenscene":  {engine},
+		"./ebitenscene":       {engine},
 	} {
 		linked := command(t, root, nil, "go", "list", "-deps", pkg)
 		var got []string

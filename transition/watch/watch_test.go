@@ -127,6 +127,16 @@ func TestAGoodFileSavedWithABrokenOneIsNotForgotten(t *testing.T) {
 	g.shows("city bar", "")
 }
 
+func TestARefreshThatWentThroughIsNotRepeatedForItsError(t *testing.T) {
+	g := play(t, "town", village())
+	g.m.Live()[0].Cleanup(func() { panic("in a cleanup") })
+	g.save(files{"town.txt": "city"})
+	g.shows("city hud", "")
+	g.save(files{"hud.txt": "bar"})
+	g.shows("city bar", "")
+	assert.Equal(t, []string{"town", "hud"}, g.entered)
+}
+
 func TestAGameThatIsBrokenFromTheStartHeals(t *testing.T) {
 	for name, tt := range map[string]struct {
 		file, content string
@@ -177,6 +187,11 @@ func TestASavedManifestRedefinesTheGameAndKeepsWhatGoDeclared(t *testing.T) {
 	g.save(files{"scenes.yaml": strings.Replace(manifest, "[hud.txt]", "[hud.txt", 1)})
 	g.shows("town hud", "scenes.yaml:")
 	assert.Regexp(t, `scenes\.yaml:\d+:\d+: `, g.log.String())
+	g.save(files{"hud.txt": "bar"})
+	g.shows("town bar", "scenes.yaml:")
+	g.save(files{"hud.txt": "hud"})
+	g.shows("town hud", "scenes.yaml:")
+	assert.Equal(t, 3, strings.Count(g.log.String(), "scenes.yaml:"), "each save says that it is still broken")
 	g.save(files{"scenes.yaml": "scenes: [{name: cave}]"})
 	g.shows("town hud", "live")
 
