@@ -237,7 +237,7 @@ func (q *queue) newestSerial() uint64 {
 func (q *queue) waitsBefore(serial uint64) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return slices.ContainsFunc(q.pending, func(r *request) bool { return !r.begun && !r.undecided() && r.serial < serial })
+	return slices.ContainsFunc(q.pending, func(r *request) bool { return !r.begun && r.serial < serial })
 }
 
 // noteStack tells of the live scenes, after a background request has changed them.
