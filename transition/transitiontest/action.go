@@ -128,13 +128,28 @@ func Precache(scene string, opts ...transition.Option) Action {
 	return request("Precache", (*transition.Manager).Precache, scene, opts)
 }
 
+// RefreshFiles calls Manager.Refresh, as if these paths or glob patterns had been
+// saved. A [Fail] on one stands for a broken save. The row fails if one matches no
+// file of the game.
+func RefreshFiles(paths ...string) Action {
+	paths = slices.Clone(paths)
+	source := call("RefreshFiles", nil, paths...)
+	return Action{source: source, settles: true, request: true, run: func(p *player) {
+		for _, path := range paths {
+			p.wantFile(source, path)
+		}
+		p.asked(p.m.Refresh(paths))
+	}}
+}
+
 // DropPrecache calls Manager.DropPrecache.
 func DropPrecache(scene string) Action {
 	return Action{source: fmt.Sprintf("DropPrecache(%q)", scene), settles: true,
 		run: func(p *player) { p.m.DropPrecache(scene) }}
 }
 
-// Cancel cancels the running request, whoever made it. Use it in [Action.At].
+// Cancel cancels the running request, whoever made it, or else the oldest in the
+// background. Use it in [Action.At], or after an Async action.
 func Cancel() Action {
 	return Action{source: "Cancel()", settles: true, run: func(p *player) {
 		if !seam.Of(p.m).Cancel() {

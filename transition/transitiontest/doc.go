@@ -17,6 +17,7 @@
 //   - every request is answered, and none stalls,
 //   - the cover stays within 0 to 1, and lifts,
 //   - progress never falls,
+//   - retained assets stay within Config.Retain,
 //   - every scene that entered has exited once the manager is closed,
 //   - no asset scope made after Setup still holds assets by then, and
 //   - every fault and every At fired.

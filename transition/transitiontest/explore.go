@@ -1,13 +1,8 @@
 package transitiontest
 
 import (
-	"fmt"
 	"slices"
 	"testing"
-	"time"
-
-	"github.com/segue/segue/data"
-	"github.com/segue/segue/transition"
 )
 
 // maxReports is how many failing faults of one case are printed.
@@ -18,7 +13,8 @@ const maxReports = 3
 //
 //   - every asset missing, failing, panicking or hanging, prefetched ones too,
 //   - every hook and step failing, panicking or hanging, and every guard panicking,
-//   - a cancel, a replacing request and Close at every stage of every request.
+//   - a cancel, a replacing request and Close at every stage of every request, and
+//     while a background request or a pre-cache is held up.
 //
 // A replay stops when the manager is next idle. It checks the rules of every row
 // but none of the case's wants. It also checks that the game had no error or
@@ -93,75 +89,4 @@ func settled(do Do) Do {
 		}
 	}
 	return do
-}
-
-// variation is a row with one fault added.
-type variation struct {
-	name   string
-	index  int    // of the action that is struck
-	action Action // what is done in its place
-
-	fault   *Action // nil if the action brings its own
-	before  int     // the index of the action that the fault is set before, or beforeRow
-	ofAsset bool
-}
-
-// variations returns the single faults that can strike action i, given its survey.
-func variations(g Game, a Action, i int, s *survey) (all []variation) {
-	strike := func(at site, before int, stage data.Stage) {
-		add := func(fault, a Action) {
-			all = append(all, variation{fault.source, i, a, &fault, before, at.kind == probeSite || at.kind == decodeSite})
-		}
-		if at.kind == probeSite {
-			add(Missing(at.name), a)
-			return
-		}
-		if at.kind != guardSite {
-			add(Fail(at.name), a)
-		}
-		add(Panic(at.name), a)
-		switch {
-		case at.kind == methodSite || at.kind == guardSite:
-		case at.kind != stepSite && g.Config.Timeout >= 0:
-			add(Hang(at.name), a)
-		case stage != data.Idle: // no timeout will end it, so the player gives up
-			add(Hang(at.name), a.At(stage, Wait(s.length.Truncate(time.Second)+2*time.Second), Cancel(), Heal(at.name)))
-		}
-	}
-	for _, at := range s.sites {
-		strike(at, i, s.stageOf[at])
-	}
-	for _, load := range s.early {
-		strike(site{load.path, probeSite}, load.action, data.Idle)
-		strike(site{load.path, decodeSite}, load.action, data.Idle)
-	}
-	entered := map[data.Stage]int{}
-	for _, stage := range s.stages {
-		entered[stage]++
-		for _, blow := range (Do{Cancel(), replacement(g, s.base), Close()}) {
-			name := fmt.Sprintf("%s at %v", blow.source, stage)
-			if entered[stage] > 1 {
-				name += fmt.Sprint(" no. ", entered[stage])
-			}
-			for range entered[stage] - 1 {
-				blow = Wait(0).At(stage, blow) // lets one entry to the stage pass
-			}
-			all = append(all, variation{name: name, index: i, action: a.At(stage, blow), before: i})
-		}
-	}
-	return all
-}
-
-// replacement is a replacing request that the game admits.
-func replacement(g Game, base string) Action {
-	const option = "transition.WithPolicy(transition.Replace)"
-	replace := transition.WithPolicy(transition.Replace)
-	if base == "" || g.Config.StrictNext {
-		a := Reload(replace)
-		a.source = "Reload(" + option + ")"
-		return a
-	}
-	a := Change(base, replace)
-	a.source = fmt.Sprintf("Change(%q, %s)", base, option)
-	return a
 }

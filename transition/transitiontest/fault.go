@@ -111,9 +111,9 @@ func matchCall(target, name string) bool {
 func (p *player) gate(path string, phase store.Phase) (hold bool, err error) {
 	stage := p.status().Stage
 	if phase == store.Probe {
-		p.surveyor.visit(site{path, probeSite}, stage)
+		p.surveyor.visit(site{path, probeSite}, moment{stage, p.now()})
 	} else {
-		p.surveyor.visit(site{path, decodeSite}, stage)
+		p.surveyor.visit(site{path, decodeSite}, moment{stage, p.now()})
 	}
 	for _, f := range p.faults {
 		if f.healed || (f.effect == isMissing) != (phase == store.Probe) || !matchAsset(f.target, path) {
@@ -142,7 +142,7 @@ func (p *player) intercept(name string, co *coro.Co) error {
 	} else if hookOf(name) != "" {
 		kind = hookSite
 	}
-	p.surveyor.visit(site{name, kind}, stage)
+	p.surveyor.visit(site{name, kind}, moment{stage, p.now()})
 	for _, f := range p.faults {
 		if f.healed || f.effect == isMissing || f.effect.waits() && co == nil || !matchCall(f.target, name) {
 			continue

@@ -90,7 +90,7 @@ func (p *player) checkAsked(guard string) {
 // guard stands in for each guard.
 func (p *player) guard(name string, own func() bool) bool {
 	stage := p.status().Stage
-	p.surveyor.visit(site{name, guardSite}, stage)
+	p.surveyor.visit(site{name, guardSite}, moment{stage, p.now()})
 	for _, f := range p.faults {
 		if !f.healed && f.effect == panicsNow && f.target == name {
 			_, _ = f.strike(stage) // it panics

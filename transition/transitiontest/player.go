@@ -199,12 +199,14 @@ func (p *player) tick() {
 		p.failures.add(failure{err: p.m.Update(dt), fromUpdate: true})
 		p.m.EndFrame()
 		p.rules.sample(p.status())
+		p.rules.retained((*seam.Of(p.m.Assets())).Totals().Bytes.Retained, p.game.Config.Retain)
 	}
 }
 
 func (p *player) busy() bool {
 	totals := (*seam.Of(p.m.Assets())).Totals()
-	return p.status().Busy || seam.Of(p.m).Precaching() || len(p.agenda.atTime) > 0 || !totals.Settled || totals.Orphans+totals.Spare > 0
+	return p.status().Busy || seam.Of(p.m).Precaching() || p.streaming() || len(p.agenda.atTime) > 0 ||
+		!totals.Settled || totals.Orphans+totals.Spare > 0
 }
 
 // settle runs at least one frame, and more until nothing is going on.

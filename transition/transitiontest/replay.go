@@ -38,7 +38,7 @@ func (r replayer) script(v variation) (before, struck Do) {
 	if v.fault != nil && v.before != beforeRow {
 		struck = append(struck, *v.fault)
 	}
-	struck = append(append(struck, do[start:v.index]...), v.action)
+	struck = slices.Concat(struck, do[start:v.index], v.instead)
 	for i := v.index; !do[i].settles; i++ {
 		struck = append(struck, do[i+1])
 	}

@@ -41,6 +41,12 @@ func (r *rules) sample(s transition.Status) {
 	}
 }
 
+func (r *rules) retained(bytes, limit int64) {
+	if bytes > limit {
+		r.broken("no more than Config.Retain may stay, but %d bytes do, and it is %d", bytes, limit)
+	}
+}
+
 func (r *rules) answered(t interface{ Finished() bool }) {
 	if !t.Finished() {
 		r.broken("every ticket must be answered, but one is not and the manager is idle")
@@ -56,7 +62,8 @@ func (r *rules) idle(s transition.Status) {
 	}
 }
 
-// emptied runs when every scene should have left, and nothing should be held.
+// emptied runs when every scene should have left, and nothing should be held. What
+// Config.Retain kept has gone by then, and is in no scope.
 func (r *rules) emptied(cache *store.Cache) {
 	for _, scene := range slices.Sorted(maps.Keys(r.inside)) {
 		if n := r.inside[scene]; n != 0 {

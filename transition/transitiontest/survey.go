@@ -35,10 +35,16 @@ type survey struct {
 	overlaps      bool // it began while another request was unfinished
 	failed        bool
 
-	sites   []site
-	stageOf map[site]data.Stage
-	stages  []data.Stage // as entered, with repeats
-	early   []earlyLoad
+	sites    []site
+	firstMet map[site]moment
+	stages   []data.Stage // as entered, with repeats
+	early    []earlyLoad
+}
+
+// moment is a stage, and a time on the row's clock.
+type moment struct {
+	stage data.Stage
+	time  time.Duration
 }
 
 // earlyLoad is an asset that a scene found loaded, by a prefetch or a pre-cache
@@ -62,7 +68,7 @@ type surveyor struct {
 func newSurveyor() surveyor { return surveyor{seen: map[site]bool{}, unused: map[string]int{}} }
 
 func (s *surveyor) begin(next *survey) {
-	next.stageOf = map[site]data.Stage{}
+	next.firstMet = map[site]moment{}
 	s.current, s.surveys = next, append(s.surveys, next)
 }
 
@@ -74,14 +80,14 @@ func (s *surveyor) startRow() {
 	}
 }
 
-func (s *surveyor) visit(at site, stage data.Stage) {
+func (s *surveyor) visit(at site, when moment) {
 	s.seen[at] = true
 	if at.kind == decodeSite {
 		s.unused[at.name] = len(s.surveys) - 1
 	}
 	if c := s.current; c != nil {
-		if _, known := c.stageOf[at]; !known {
-			c.sites, c.stageOf[at] = append(c.sites, at), stage
+		if _, known := c.firstMet[at]; !known {
+			c.sites, c.firstMet[at] = append(c.sites, at), when
 		}
 	}
 }

@@ -68,10 +68,16 @@ func WantLoads(pattern string, n int) Action {
 		loads := slices.DeleteFunc(slices.Clone(p.loads), func(path string) bool { return !matchAsset(pattern, path) })
 		if len(loads) != n {
 			p.miss("%s: got %d: %q", source, len(loads), loads)
-		} else if n == 0 && !p.surveyor.decoded(pattern) && !hasFile(p.game.Config.FS, pattern) {
-			p.miss("%s cannot fail: no file of the game matches%s", source, p.surveyor.nearest(pattern))
+		} else if n == 0 {
+			p.wantFile(source, pattern)
 		}
 	}}
+}
+
+func (p *player) wantFile(source, pattern string) {
+	if !p.surveyor.decoded(pattern) && !hasFile(p.game.Config.FS, pattern) {
+		p.miss("%s cannot fail: no file of the game matches %q%s", source, pattern, p.surveyor.nearest(pattern))
+	}
 }
 
 func hasFile(fsys fs.FS, pattern string) (found bool) {

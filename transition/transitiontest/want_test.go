@@ -88,12 +88,14 @@ func TestEveryWantCanFailInEveryPosition(t *testing.T) {
 		"Succeeds, Precache":  {Do{Fail("inn.tmx"), Precache("inn").Succeeds()}, Do{Precache("inn").Succeeds()}, ") failed: "},
 		"Succeeds, On": {Do{inTown(func(_ testing.TB, p *place) { p.m.Tasks().Start("ai", failing) }).Succeeds()},
 			Do{nothing.Succeeds()}, ") failed: "},
-		"Succeeds, a want":   {Do{WantLive("town").Succeeds()}, Do{WantLive("town")}, "checks nothing"},
-		"Succeeds, a fault":  {Do{Fail("inn.tmx").Succeeds(), Add("inn")}, Do{Fail("inn.tmx"), Add("inn")}, "checks nothing"},
-		"a fault that idles": {Do{Fail("inn.tmx")}, Do{Fail("inn.tmx"), Add("inn")}, "never fired"},
-		"an At that idles":   {Do{Add("inn").At(data.Recover)}, Do{Add("inn").At(data.Preload)}, "never fired"},
-		"Heal":               {Do{Heal("x")}, Do{Heal()}, "no fault has that target"},
-		"a zero action":      {Do{{}}, Do{Wait(0)}, "zero value"},
+		"Succeeds, a want":       {Do{WantLive("town").Succeeds()}, Do{WantLive("town")}, "checks nothing"},
+		"Succeeds, a fault":      {Do{Fail("inn.tmx").Succeeds(), Add("inn")}, Do{Fail("inn.tmx"), Add("inn")}, "checks nothing"},
+		"a fault that idles":     {Do{Fail("inn.tmx")}, Do{Fail("inn.tmx"), Add("inn")}, "never fired"},
+		"an At that idles":       {Do{Add("inn").At(data.Recover)}, Do{Add("inn").At(data.Preload)}, "never fired"},
+		"RefreshFiles":           {Do{RefreshFiles("twon.tmx")}, Do{RefreshFiles("town.tmx")}, "no file of the game matches"},
+		"Succeeds, RefreshFiles": {Do{Fail("town.tmx"), RefreshFiles("*.tmx").Succeeds()}, Do{RefreshFiles("*.tmx").Succeeds()}, ") failed: "},
+		"Heal":                   {Do{Heal("x")}, Do{Heal()}, "no fault has that target"},
+		"a zero action":          {Do{{}}, Do{Wait(0)}, "zero value"},
 		"Close cuts a Wait short": {Do{Add("inn").At(data.Preload, Close(), Wait(time.Hour), WantLive("x"))},
 			Do{Add("inn").At(data.Preload, Close())}, "never ran"},
 	} {
@@ -164,13 +166,14 @@ func forgeCover(cover float64) func(*player) {
 // No game can make the manager break most of the rules, so its reports are forged.
 func TestEveryRuleCanFailInEveryPosition(t *testing.T) {
 	for want, breakIt := range map[string]func(*player){
-		"progress must never fall": func(p *player) { forge(p, events.Progressed{Progress: -1}) },
-		"must stay within 0 to 1":  forgeCover(2),
-		"the cover must lift":      forgeCover(0.5),
-		"must finish once":         func(p *player) { forge(p, events.Started{}) },
-		"enters must match exits":  func(p *player) { forge(p, events.SceneExited{Scene: "inn"}) },
-		"must be answered":         func(p *player) { p.asked(new(transition.Ticket), nil) },
-		"nothing may leak":         func(p *player) { p.m.Assets().NewScope("music").Load("song.ogg") },
+		"progress must never fall":   func(p *player) { forge(p, events.Progressed{Progress: -1}) },
+		"must stay within 0 to 1":    forgeCover(2),
+		"the cover must lift":        forgeCover(0.5),
+		"must finish once":           func(p *player) { forge(p, events.Started{}) },
+		"enters must match exits":    func(p *player) { forge(p, events.SceneExited{Scene: "inn"}) },
+		"must be answered":           func(p *player) { p.asked(new(transition.Ticket), nil) },
+		"nothing may leak":           func(p *player) { p.m.Assets().NewScope("music").Load("song.ogg") },
+		"no more than Config.Retain": func(p *player) { p.game.Config.Retain = -1 },
 		"stalled": func(p *player) {
 			p.status = func() transition.Status { return transition.Status{Busy: true} }
 		},

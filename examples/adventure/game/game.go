@@ -82,6 +82,7 @@ func (g *Game) input(v *handlers.Visit) Input {
 func (g *Game) explain(e events.Finished) {
 	switch {
 	case e.Err == nil, errors.Is(e.Err, transition.ErrCanceled), errors.Is(e.Err, transition.ErrClosed):
+	case e.Data.Kind == data.Refresh: // the watcher shows what is wrong with an edited file
 	case errors.Is(e.Err, ErrCollapsed):
 		g.Message.say("The floor gives way! You scramble back outside.")
 	default:

@@ -246,6 +246,10 @@ func TestLoading(t *testing.T) {
 		{Name: "a missing map leaves the player in town, and told", From: "title",
 			Do:    Do{Missing("maps/cave.tmx"), start(), put("town", 184, 62), wantHUD("Millbrook", 0, "That would not load. Please try again.")},
 			Trace: "-title +town +hud !FadeIn", Err: fs.ErrNotExist},
+		{Name: "an edited map leaves the hero standing", From: "town",
+			Do: Do{put("town", 100, 160), RefreshFiles("maps/town.tmx"), wantHero("town", 100, 160)}, Trace: "-town +town"},
+		{Name: "a broken edit is not the player's concern", From: "town",
+			Do: Do{Fail("maps/town.tmx"), RefreshFiles("maps/town.tmx"), wantHUD("Millbrook", 0, "")}, Err: ErrInjected},
 		{Name: "a cancel is not worth a message", From: "town",
 			Do: Do{Change("cave").At(data.Preload, Cancel()), wantHUD("Millbrook", 0, "")}, Err: transition.ErrCanceled},
 	})
