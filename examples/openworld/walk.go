@@ -14,6 +14,7 @@ import (
 	"github.com/segue/segue/ebitenscene"
 	"github.com/segue/segue/events"
 	"github.com/segue/segue/transition"
+	"github.com/segue/segue/transition/stream"
 )
 
 const (
@@ -40,7 +41,7 @@ type walker struct {
 func walk(w *world, opts ebitenscene.Options, rooms, speed int) error {
 	const most = 1 << 18 // frames; made beforehand, so that memory does not grow with them
 	k := &walker{
-		Game: ebitenscene.NewGame(w.scenes, opts), world: w, rooms: rooms, speed: max(speed, 1), resting: restFrames,
+		Game: ebitenscene.NewGame(w.scenes, opts), world: w, rooms: max(rooms, earlyRooms), speed: max(speed, 1), resting: restFrames,
 		seen: make(map[string]bool, worldSide*worldSide),
 		idle: slices.Repeat([]time.Duration{1}, most/16)[:0], walking: slices.Repeat([]time.Duration{1}, most)[:0],
 	}
@@ -61,7 +62,7 @@ func walk(w *world, opts ebitenscene.Options, rooms, speed int) error {
 }
 
 func (k *walker) steer(from image.Point) image.Point {
-	if k.resting > 0 || len(k.goals) == 0 {
+	if k.resting > 0 || k.wantsMemory() {
 		return image.Point{}
 	}
 	way := k.goals[0].Sub(from)
@@ -79,6 +80,7 @@ func (k *walker) Draw(screen *ebiten.Image) {
 	status, took := k.world.scenes.Status(), time.Since(k.drawn)
 	switch {
 	case len(k.idle) == 0 && status.Busy: // the first cover
+	case k.wantsMemory():
 	case k.resting > 0:
 		k.resting--
 		k.idle = append(k.idle, took)
@@ -90,16 +92,29 @@ func (k *walker) Draw(screen *ebiten.Image) {
 		if status.Cover > 0 {
 			k.covered++
 		}
-		if k.early == nil && len(k.seen) > earlyRooms {
-			k.early = measureMemory()
-		}
 	}
 	k.drawn = time.Now()
 }
 
+// wantsMemory reports whether the player has stopped for memory to be measured.
+func (k *walker) wantsMemory() bool {
+	rooms := len(k.seen) - 1 // one is the world
+	return len(k.walking) > 0 && (k.early == nil && rooms >= earlyRooms || rooms >= k.rooms || len(k.goals) == 0)
+}
+
+// Update measures memory once no room lingers, since how many do goes by the pace.
 func (k *walker) Update() error {
-	if k.early == nil || len(k.seen) <= k.rooms && len(k.goals) > 0 {
-		return k.Game.Update()
+	if err := k.Game.Update(); err != nil || !k.wantsMemory() {
+		return err
+	}
+	for _, state := range k.world.rooms.Regions() {
+		if state != stream.Live {
+			return nil
+		}
+	}
+	if k.early == nil {
+		k.early, k.drawn = measureMemory(), time.Now()
+		return nil
 	}
 	late := measureMemory()
 	fmt.Printf("walked: %d rooms, %d frames held, %d frames covered\n", len(k.seen)-1, k.held, k.covered)
