@@ -80,7 +80,7 @@ func TestBrokenMapsNameTheFileAndTheCause(t *testing.T) {
 		{"too many cells", tmx("", csvLayer("1,2,3,4,5")), "holds 5 cells"},
 		{"blank cell", tmx("", csvLayer("1, ,3,4")), "value 2 of the data"},
 		{"fraction", tmx("", csvLayer("1,2.05,3,4")), `value 2 of the data, "2.05"`},
-		{"negative cell", tmx("", csvLayer("1,2,-3,4")), `value 3 of the data, "-3"`},
+		{"negative cell", tmx("", csvLayer("1,2,-3,4")), `value 3 of the data, "-3", is not a tile number; it is number 1 in row 2`},
 		{"cell above 32 bits", tmx("", csvLayer("1,2,3,4294967296")), "value 4 of the data"},
 		{"encoding", tmx("", layer(`encoding="hex"`, "00")), `encoding "hex" is not supported`},
 		{"compression", tmx("", packedLayer("lzma", "AAAA")), `compression "lzma" is not supported`},

@@ -81,7 +81,7 @@ func (r *reader) decodeBlock(ctx context.Context, decoder *cells.Decoder[GID], b
 	encoding, compression := b.data.Get("encoding"), b.data.Get("compression")
 	for _, c := range b.chunks {
 		width := c.area.Dx()
-		gids, err := decoder.Decode(ctx, c.Text, encoding, compression, width*c.area.Dy())
+		gids, err := decoder.Decode(ctx, c.Text, encoding, compression, width, width*c.area.Dy())
 		if err != nil && c.node == b.data {
 			r.failf(b.at, "%w", err)
 			return

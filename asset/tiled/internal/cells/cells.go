@@ -32,12 +32,12 @@ type Decoder[T ~uint32] struct {
 
 // Decode returns exactly n cells, or an error. It never decompresses more than
 // they take. No encoding means CSV.
-func (d *Decoder[T]) Decode(ctx context.Context, text []byte, encoding, compression string, n int) ([]T, error) {
+func (d *Decoder[T]) Decode(ctx context.Context, text []byte, encoding, compression string, width, n int) ([]T, error) {
 	switch {
 	case encoding != "" && encoding != "csv" && encoding != "base64":
 		return nil, fmt.Errorf("the encoding %.40q is not supported; use csv or base64", encoding)
 	case encoding != "base64":
-		return parseCSV[T](text, n)
+		return parseCSV[T](text, width, n)
 	}
 	packed, err := base64.StdEncoding.AppendDecode(nil, withoutSpaces(text))
 	if err != nil {
@@ -126,7 +126,7 @@ func wrongCount(got, want int) error {
 	return fmt.Errorf("the data holds %d cells, but its width and height call for %d", got, want)
 }
 
-func parseCSV[T ~uint32](text []byte, n int) ([]T, error) {
+func parseCSV[T ~uint32](text []byte, width, n int) ([]T, error) {
 	text = bytes.TrimSuffix(bytes.TrimSpace(text), []byte(","))
 	got := bytes.Count(text, []byte(",")) + min(len(text), 1)
 	if got != n {
@@ -151,7 +151,8 @@ func parseCSV[T ~uint32](text []byte, n int) ([]T, error) {
 		}
 		if at == start || value > math.MaxUint32 || at < len(text) && text[at] != ',' {
 			field, _, _ := bytes.Cut(text[start:], []byte(","))
-			return nil, fmt.Errorf("value %d of the data, %.40q, is not a tile number", i+1, field)
+			return nil, fmt.Errorf("value %d of the data, %.40q, is not a tile number; it is number %d in row %d",
+				i+1, field, i%width+1, i/width+1)
 		}
 		cells[i] = T(value)
 		at++
