@@ -3,6 +3,7 @@ package watch
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/segue/segue/events"
@@ -111,4 +112,21 @@ func (g *game) refresh(ctx context.Context, paths []string) error {
 
 func (g *game) redefine(ctx context.Context, cfg transition.Config) error {
 	return g.ask(ctx, func() (*transition.Ticket, error) { return g.m.Redefine(cfg) })
+}
+
+// validate returns the lines of Manager.Validate, which is for the game loop.
+func (g *game) validate(ctx context.Context) []string {
+	found := make(chan error, 1)
+	g.m.Tasks().StartStep("watch", func(time.Duration) (done bool, _ error) {
+		found <- g.m.Validate()
+		return true, nil
+	})
+	select {
+	case err := <-found:
+		if err != nil {
+			return strings.Split(err.Error(), "\n")
+		}
+	case <-ctx.Done():
+	}
+	return nil
 }

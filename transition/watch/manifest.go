@@ -2,8 +2,10 @@ package watch
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/segue/segue"
 	"github.com/segue/segue/data"
@@ -18,6 +20,10 @@ type manifestFile struct {
 	separated bool
 	applied   []data.Scene
 	failure   error // of the last try
+
+	// tolerated is what Manager.Validate said before the first save: the game ran with that.
+	tolerated []string
+	validated bool
 }
 
 func newManifestFile(g *game, name string) *manifestFile {
@@ -83,8 +89,25 @@ func (f *manifestFile) update(ctx context.Context, c changes) error {
 	if !stale && slices.EqualFunc(cfg.Scenes, f.applied, func(a, b data.Scene) bool { return a.Name == b.Name && a.Map == b.Map }) {
 		return nil
 	}
-	if f.failure = f.game.redefine(ctx, cfg); f.failure == nil {
-		f.applied = cfg.Scenes
-	}
+	f.failure = f.apply(ctx, cfg)
 	return f.failure
+}
+
+// apply also looks for a misspelt type or guard, which would otherwise show only
+// when the player got there.
+func (f *manifestFile) apply(ctx context.Context, cfg transition.Config) error {
+	if !f.validated {
+		f.tolerated, f.validated = f.game.validate(ctx), true
+	}
+	if err := f.game.redefine(ctx, cfg); err != nil {
+		return err
+	}
+	f.applied = cfg.Scenes
+	faults := without(f.game.validate(ctx), f.tolerated, strings.TrimSpace)
+	if len(faults) == 0 {
+		return nil
+	}
+	err := fmt.Errorf("%s: %s", f.name, strings.Join(faults, "\n"))
+	f.game.report(err)
+	return err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/segue/segue/asset"
 	"github.com/segue/segue/asset/tiled"
 	"github.com/segue/segue/data"
+	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/transition"
 	"github.com/segue/segue/transition/watch"
@@ -203,6 +204,20 @@ func TestASavedManifestRedefinesTheGameAndKeepsWhatGoDeclared(t *testing.T) {
 	assert.ErrorIs(t, err, transition.ErrUnknownScene)
 	assert.NoError(t, g.change("credits"), "with no fade of an hour")
 	assert.NoError(t, g.change("generated"))
+}
+
+func TestAMisspeltGuardShowsAtOnce(t *testing.T) {
+	const unfinished = manifest + "  - {name: castle, type: later}\n"
+	src := village()
+	src["scenes.yaml"] = unfinished
+	g := play(t, "town", src)
+	require.NoError(t, g.m.Handlers().Guard("has-key", func(*handlers.Visit, any) bool { return true }))
+	g.save(files{"scenes.yaml": unfinished + "on: {dig: {if: haskey, to: cave}}"})
+	g.shows("town hud", "haskey")
+	assert.NotContains(t, g.notice(), "later", "the game started with that")
+	assert.Contains(t, g.log.String(), "haskey")
+	g.save(files{"scenes.yaml": unfinished + "on: {dig: {if: has-key, to: cave}}"})
+	g.shows("town hud", "")
 }
 
 func TestSceneFilesFollowTheirFolder(t *testing.T) {
