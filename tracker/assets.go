@@ -68,7 +68,7 @@ func (r *recorder) judgeLoad(load AssetSpan, ago time.Duration) {
 	}
 	delete(a.unloads, load.Path)
 	delete(a.earlier, load.Path)
-	if !ok || load.Background || r.thresholds.Reload == never || r.transitions.stage == data.Recover || r.journal.refreshing() {
+	if !ok || load.Background || r.thresholds.Reload == never || r.transitions.stage == data.Recover {
 		return
 	}
 	gap := max(r.played-last.played-ago, 0)

@@ -291,3 +291,13 @@ func TestSteadyWorkInACallIsBlamedOnTheCall(t *testing.T) {
 	g.play(20 * time.Second)
 	assert.Contains(t, fmt.Sprint(tr.Findings()), `total time too high: "rain" in "weather"`)
 }
+
+func TestAFrameCountsInTheSecondInWhichItBegan(t *testing.T) {
+	g, tr := tracked(t, tracker.Options{})
+	g.play(time.Second - tick)
+	g.Tasks().Start("hog", func(co *coro.Co) error { g.spend(300 * ms); return co.Call("after", g.once(0)) })
+	g.frames(2)
+	s := tr.Snapshot()
+	assert.Equal(t, 300*ms, s.Seconds[0].Time)
+	assert.Equal(t, time.Second-tick, s.Findings[0].Worst)
+}

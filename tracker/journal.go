@@ -125,13 +125,6 @@ func (j *journal) refreshMoved(e managerlink.Refresh) {
 	}
 }
 
-func (j *journal) refreshing() bool {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	r := j.refreshes.newest()
-	return r != nil && r.running()
-}
-
 // copyTo fills in the journal's part of a snapshot.
 func (j *journal) copyTo(s *Snapshot) {
 	j.mu.Lock()

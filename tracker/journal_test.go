@@ -196,3 +196,26 @@ func TestABackgroundHookThatOverlapsAStepEndsOnItsOwn(t *testing.T) {
 	assert.Contains(t, s.Transitions[1].Hooks, tracker.Span{Name: hook.Name, Seq: hook.Seq, Stage: "FadeOut", Start: hook.Start, End: hook.End})
 	assert.Less(t, hook.End, s.Transitions[1].End)
 }
+
+func TestADroppedBackgroundLoadDoesNotEndTheOneInItsPlace(t *testing.T) {
+	g, tr, _ := doorGame(t, tracker.Options{Limits: tracker.Limits{Background: 1}})
+	ruin, err := g.Add("ruin", transition.WithBackground())
+	g.enter = func(c *handlers.Context) error { c.WaitFrames(20); return nil }
+	_, _ = g.Add("cave", transition.WithBackground())
+	g.settle(ruin, err)
+	s := tr.Snapshot()
+	require.Len(t, s.Background, 1)
+	assert.Empty(t, s.Background[0].Err)
+	assert.Equal(t, 1, s.Dropped.Background)
+}
+
+func TestAClosedGameHasNoLiveSceneAndNoStall(t *testing.T) {
+	g, tr, _ := doorGame(t, tracker.Options{})
+	g.spend(5 * time.Second)
+	require.NotNil(t, tr.Snapshot().Stall)
+	require.NoError(t, g.Close())
+	s := tr.Snapshot()
+	assert.True(t, s.Closed)
+	assert.Nil(t, s.Stall)
+	assert.Empty(t, s.Chart.Live)
+}
