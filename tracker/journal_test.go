@@ -199,13 +199,13 @@ func TestABackgroundHookThatOverlapsAStepEndsOnItsOwn(t *testing.T) {
 
 func TestADroppedBackgroundLoadDoesNotEndTheOneInItsPlace(t *testing.T) {
 	g, tr, _ := doorGame(t, tracker.Options{Limits: tracker.Limits{Background: 1}})
-	ruin, err := g.Add("ruin", transition.WithBackground())
 	g.enter = func(c *handlers.Context) error { c.WaitFrames(20); return nil }
-	_, _ = g.Add("cave", transition.WithBackground())
-	g.settle(ruin, err)
+	cave, err := g.Add("cave", transition.WithBackground())
+	_, _ = g.Add("ruin", transition.WithBackground())
+	g.settle(cave, err)
 	s := tr.Snapshot()
 	require.Len(t, s.Background, 1)
-	assert.Empty(t, s.Background[0].Err)
+	assert.Equal(t, "failed", s.Background[0].Outcome)
 	assert.Equal(t, 1, s.Dropped.Background)
 }
 

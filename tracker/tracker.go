@@ -96,8 +96,5 @@ func (t *Tracker) snapshot(f *focus) Snapshot {
 	} else if s.Closed = t.rec.host.Closed(); !s.Closed {
 		s.Stall = t.rec.readStall()
 	}
-	if s.Closed {
-		s.Chart.Live = nil
-	}
 	return s
 }
