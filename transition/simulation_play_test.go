@@ -244,8 +244,10 @@ func (s *simulation) settle() {
 	assert.Zero(s.t, s.m.Status().Cover)
 	assert.False(s.t, s.m.Status().Busy)
 
-	resident := map[string][]string{}
+	resident, seen := map[string][]string{}, map[string]bool{}
 	for _, info := range s.m.Assets().Resident() {
+		assert.False(s.t, seen[info.Path], "a second copy at rest: %+v", info)
+		seen[info.Path] = true
 		resident[info.Path] = slices.DeleteFunc(info.Holders, func(holder string) bool {
 			if scene, ok := strings.CutPrefix(holder, "precache "); ok {
 				assert.True(s.t, s.precaches[scene], "%s still holds %s", holder, info.Path)

@@ -25,7 +25,7 @@ func (p *player) targetOf(event string) string {
 		if o.Event != event {
 			continue
 		}
-		forced := p.guards[o.If]
+		forced := p.injector.guards[o.If]
 		if o.If == "" || forced != nil && forced.pass {
 			return chart.Target(o.Trigger)
 		}
@@ -65,40 +65,14 @@ func RestoreScenes(opts ...transition.Option) Action {
 	}}
 }
 
-// forcing is the answer that a row gives for a guard.
-type forcing struct {
-	source      string
-	pass, asked bool
-}
-
 // ForceGuard makes a guard pass or refuse without being called, until the row
 // ends or forces it again. The row fails if the guard is not asked in that time.
 func ForceGuard(name string, pass bool) Action {
 	source := fmt.Sprintf("ForceGuard(%q, %t)", name, pass)
 	return Action{source: source, inert: true, run: func(p *player) {
-		p.checkAsked(name)
-		p.guards[name] = &forcing{source: source, pass: pass}
-	}}
-}
-
-func (p *player) checkAsked(guard string) {
-	if f := p.guards[guard]; f != nil && !f.asked {
-		p.miss("%s had no effect: no guard of that name was asked after it%s", f.source, p.surveyor.nearest(guard))
-	}
-}
-
-// guard stands in for each guard.
-func (p *player) guard(name string, own func() bool) bool {
-	stage := p.status().Stage
-	p.surveyor.visit(site{name, guardSite}, moment{stage, p.now()})
-	for _, f := range p.faults {
-		if !f.healed && f.effect == panicsNow && f.target == name {
-			_, _ = f.strike(stage) // it panics
+		if idle := p.injector.unasked(name); idle != "" {
+			p.miss("%s", idle)
 		}
-	}
-	if f := p.guards[name]; f != nil {
-		f.asked = true
-		return f.pass
-	}
-	return own()
+		p.injector.guards[name] = &forcing{source: source, pass: pass}
+	}}
 }

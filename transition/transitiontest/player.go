@@ -38,8 +38,7 @@ type player struct {
 	stuck    bool
 	closed   bool
 
-	faults   []*fault
-	guards   map[string]*forcing
+	injector injector
 	saved    []byte
 	agenda   agenda
 	surveyor surveyor
@@ -52,8 +51,9 @@ type player struct {
 }
 
 func newPlayer(t testing.TB, g Game) *player {
-	p := &player{verdict: verdict{t: t}, game: g, guards: map[string]*forcing{}, surveyor: newSurveyor()}
+	p := &player{verdict: verdict{t: t}, game: g, surveyor: newSurveyor()}
 	p.patience = max(g.Config.Timeout, time.Minute) + 10*time.Second
+	p.injector = injector{surveyor: &p.surveyor, guards: map[string]*forcing{}, now: func() moment { return moment{p.status().Stage, p.now()} }}
 	p.rules.broken = p.problem
 	return p
 }
@@ -96,14 +96,14 @@ func (p *player) play(from string, script func()) {
 func (p *player) wire() {
 	link, bus, cache := seam.Of(p.m), p.m.Events(), *seam.Of(p.m.Assets())
 	p.status = p.m.Status
-	link.Intercept, link.Guard = p.intercept, p.guard
+	link.Intercept, link.Guard = p.injector.intercept, p.injector.guard
 	link.Failed = func(stage data.Stage) { p.record("!" + stage.String()) }
 	link.Sleep = func() { p.pass() }
 	link.Emptied = func() {
 		p.closed = true
 		p.rules.emptied(cache)
 	}
-	cache.SetGate(p.gate)
+	cache.SetGate(p.injector.gate)
 	cache.Observe(func(s store.Span) {
 		if s.Phase == store.Decode && s.Err == nil {
 			p.loads = append(p.loads, s.Path)

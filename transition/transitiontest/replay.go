@@ -115,14 +115,14 @@ func (r replayer) stranded(p *player, v variation) bool {
 	if r.strands || !slices.ContainsFunc(p.failures.since(0), leftNoScene) && (p.closed || p.m.Current() != "") {
 		return false
 	}
-	return !slices.ContainsFunc(p.faults, func(f *fault) bool {
+	return !slices.ContainsFunc(p.injector.faults, func(f *fault) bool {
 		return f.struckRecovery && (!v.ofAsset || f.source != v.fault.source || r.surveys[v.index].failed)
 	})
 }
 
 // sequel returns the actions that show the game to work again, after a variation.
 func (r replayer) sequel(p *player, v variation) (do Do) {
-	if len(p.faults) > 0 {
+	if len(p.injector.faults) > 0 {
 		do = append(do, Heal())
 	}
 	a, clean := r.c.Do[v.index], r.surveys[v.index]

@@ -195,3 +195,20 @@ func TestACaseWithNoFaultToTryFails(t *testing.T) {
 		assert.Contains(t, explored(t, village(nil), Case{From: "town", Do: do}), "nothing to explore")
 	}
 }
+
+func TestARefusalThatOnUpdateReturnsFailsTheReplay(t *testing.T) {
+	g := village(func(m *transition.Manager) handlers.Funcs {
+		recovered := false
+		return handlers.Funcs{
+			Enter: func(c *handlers.Context) error { recovered = c.Data.Stage == data.Recover; return nil },
+			Update: func(*handlers.Visit, time.Duration) (err error) {
+				if recovered && !m.Status().Busy {
+					_, err = m.Change("town")
+				}
+				return err
+			},
+		}
+	})
+	g.Config.StrictNext = true
+	assert.Regexp(t, ownFailure+".*not listed in Next", explored(t, g, toTheInn()))
+}

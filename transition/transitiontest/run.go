@@ -3,8 +3,6 @@ package transitiontest
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"testing"
 
@@ -96,13 +94,8 @@ func (p *player) compare(c Case) {
 	case !errors.Is(err, c.Err):
 		p.problem("want the error %q, got: %v", c.Err, err)
 	}
-	for _, f := range p.faults {
-		if !f.fired {
-			p.problem("%s never fired: nothing of that name was loaded or called after it%s", f.source, p.surveyor.nearest(f.target))
-		}
-	}
-	for _, guard := range slices.Sorted(maps.Keys(p.guards)) {
-		p.checkAsked(guard)
+	for _, idle := range p.injector.idle() {
+		p.problem("%s", idle)
 	}
 }
 

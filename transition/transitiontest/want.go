@@ -111,6 +111,6 @@ const ownFailure = "the game has a failure of its own, which no fault of the row
 
 func (p *player) ownFailures() error {
 	x := p.expected
-	x.timeouts = slices.ContainsFunc(p.faults, func(f *fault) bool { return f.fired && f.effect.waits() })
+	x.timeouts = slices.ContainsFunc(p.injector.faults, func(f *fault) bool { return f.fired && f.effect.waits() })
 	return except(p.failures.since(0), x.explains)
 }

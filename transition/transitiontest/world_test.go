@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/handlers"
 	"github.com/segue/segue/transition"
@@ -99,4 +100,11 @@ func TestRetainedAssetsAreNoLeakAndHideNone(t *testing.T) {
 	})
 	g.Config.Retain = 1 << 20
 	assert.Contains(t, failures(t, func(t testing.TB) { check(t, g, row) }), "nothing may leak")
+}
+
+func TestAnActionWaitsForAFocusThatMovedLateInItsFrame(t *testing.T) {
+	inATask := Action{settles: true, run: func(p *player) {
+		p.m.Tasks().Start("walk", func(*coro.Co) error { MoveFocus(image.Pt(100, 10)).run(p); return nil })
+	}}
+	Run(t, streamed(plainRoom), []Case{{From: "town", Do: Do{inATask, WantRegions("r0 r1")}}})
 }
