@@ -27,12 +27,13 @@ type arrival struct {
 // pin starts to find and hold everything that the visits need.
 func (a *arrival) pin(known []*store.Batch) error {
 	all := store.Request{Reach: store.Resolve, Known: known, Priority: a.priority}
-	for _, v := range a.visits {
+	a.needs = make([]store.Request, len(a.visits))
+	for i, v := range a.visits {
 		own, err := a.registry.needs(v.entry())
 		if err != nil {
 			return err
 		}
-		a.needs = append(a.needs, own)
+		a.needs[i] = own
 		all.Patterns = append(all.Patterns, own.Patterns...)
 		all.Files, all.Late = append(all.Files, own.Files...), append(all.Late, own.Late...)
 	}

@@ -3,7 +3,6 @@ package transition
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/segue/segue/data"
@@ -22,6 +21,7 @@ type background struct {
 	catalog   *catalog
 	queue     *queue
 	cover     *cover
+	keep      *keep
 	precaches *precaches
 	inbox     backgroundInbox
 
@@ -66,14 +66,24 @@ func (bg *background) update(mayAct bool) {
 	}
 	bg.load()
 	if mayAct {
-		bg.act(func(b *backgroundRun) bool { return !bg.queue.waitsBefore(b.req.serial) })
-	} else if b := bg.active; b != nil && b.call != nil {
-		b.call.watch = watchdog{} // no headway is to be expected
+		bg.act(bg.hasTurn)
+	} else {
+		bg.resetTimeout() // no headway is to be expected
+	}
+}
+
+// hasTurn reports whether every earlier request of the queue has begun.
+func (bg *background) hasTurn(b *backgroundRun) bool { return !bg.queue.waitsBefore(b.req.serial) }
+
+func (bg *background) resetTimeout() {
+	if bg.active != nil {
+		bg.active.resetTimeout()
 	}
 }
 
 // load starts and follows the loads, and ends the requests that fail before their turn.
 func (bg *background) load() {
+	defer bg.sweep()
 	holding, started := 0, 0
 	var removing map[string]bool
 	for _, b := range bg.runs {
@@ -86,8 +96,7 @@ func (bg *background) load() {
 			holding++
 		}
 	}
-	for i := 0; i < len(bg.runs); i++ {
-		b := bg.runs[i]
+	for _, b := range bg.runs {
 		if b == bg.active {
 			continue
 		}
@@ -96,16 +105,16 @@ func (bg *background) load() {
 			b.fail(err)
 		case b.unwinding || b.req.kind == data.Remove:
 		case b.phase == fetching:
-			b.pollLoading()
-		case b.phase == asked && (holding < maxBackgroundLoads || b.joined) && !removing[b.scene] && bg.tools.frame.hasRoom(started):
+			b.pollLoading(bg.keep)
+		case b.phase == asked && (b.joined || holding < maxBackgroundLoads && !removing[b.scene]) && bg.tools.frame.hasRoom(started):
 			holding, started = holding+1, started+1
+			bg.keep.retry()
 			if b.startLoading(bg.precaches.batches()); !b.unwinding {
-				b.pollLoading()
+				b.pollLoading(bg.keep)
 			}
 		}
 		if b.unwinding && b.advance() { // no hook of it has run, so it cannot wait
 			bg.finish(b)
-			i--
 		}
 	}
 }
@@ -122,6 +131,7 @@ func (bg *background) act(mayStart func(*backgroundRun) bool) {
 			return
 		}
 		bg.finish(bg.active)
+		bg.sweep()
 	}
 }
 
@@ -153,60 +163,41 @@ func (bg *background) finish(b *backgroundRun) {
 	for i := 0; i < len(b.req.precache) && !b.unwinding; i++ {
 		_, _ = bg.precaches.holds.add(b.req.precache[i], options{}, b.req.serial) // fails only once closed
 	}
-	bg.runs = slices.DeleteFunc(bg.runs, func(other *backgroundRun) bool { return other == b })
 	bg.inbox.forget(b)
 	b.ticket.answer(b.finalError(!b.unwinding))
 	b.announce(managerlink.Ended)
 }
 
+// sweep takes the finished requests off the list.
+func (bg *background) sweep() {
+	bg.runs = slices.DeleteFunc(bg.runs, func(b *backgroundRun) bool { return b.ticket.Finished() })
+}
+
 // makeWayFor clears the way for a request of the queue, and reports whether it is
-// clear. Earlier Adds that it makes pointless are called off, and earlier Removes
-// that bear on it are carried out first.
-func (bg *background) makeWayFor(req *request) bool {
+// clear. Earlier Adds that it overtakes are called off, such Removes are carried out
+// first, and hooks that run for its scenes are let end. previous is what a replaced
+// request has left for it to fall back on.
+func (bg *background) makeWayFor(req *request, previous stack) bool {
 	if bg.takeIn(); len(bg.runs) == 0 {
 		return true
 	}
-	everything, named := req.replacesBase() || req.kind == data.Close, bg.namedBy(req)
-	why := fmt.Errorf("%w: replaced by %v %q", ErrCanceled, req.kind, req.scene)
-	if req.kind == data.Close {
-		why = ErrClosed
-	}
-	inTheWay := func(b *backgroundRun) bool {
-		switch {
-		case req.kind == data.Close:
-			return true
-		case b != bg.active:
-			return b.req.serial < req.serial && (everything || named[b.scene])
-		}
-		return everything || req.refresh != nil || slices.ContainsFunc(bg.catalog.withClosure(b.scene), func(s *data.Scene) bool { return named[s.Name] })
-	}
+	c := newClaim(req, bg.catalog)
 	for _, b := range bg.runs {
-		if inTheWay(b) && req.refresh == nil && (b.req.kind == data.Add || req.kind == data.Close) {
-			b.cancel(why)
+		switch {
+		case !c.overtakes(b):
+		case req.kind == data.Close:
+			b.cancel(ErrClosed)
+		case b.req.kind == data.Add:
+			b.cancel(req.replaces())
+		case b.phase != acting && bg.tools.scenes.stack.find(b.scene) == nil:
+			b.away = previous.find(b.scene)
 		}
 	}
 	bg.load()
-	if slices.ContainsFunc(bg.runs, inTheWay) {
-		bg.act(func(b *backgroundRun) bool { return b.req.kind == data.Remove && inTheWay(b) })
+	if slices.ContainsFunc(bg.runs, c.waitsFor) {
+		bg.act(c.overtakes)
 	}
-	return !slices.ContainsFunc(bg.runs, inTheWay)
-}
-
-// namedBy returns the scenes that a request adds or removes, with the regions of those.
-func (bg *background) namedBy(req *request) map[string]bool {
-	named := map[string]bool{req.scene: true}
-	for _, name := range req.remove {
-		named[name] = true
-	}
-	for _, added := range append(slices.Clip(req.adds), addition{scene: req.scene}) {
-		for _, s := range bg.catalog.withClosure(added.scene) {
-			named[s.Name] = named[s.Name] || req.kind != data.Remove || added.scene != req.scene
-		}
-	}
-	for _, b := range bg.runs {
-		named[b.scene] = named[b.scene] || b.region != nil && named[b.region.owner.Scene.Name]
-	}
-	return named
+	return !slices.ContainsFunc(bg.runs, c.waitsFor)
 }
 
 // advanceJoined works for the regions that the running request waits for, and
@@ -218,7 +209,7 @@ func (bg *background) advanceJoined() (done float64) {
 			continue
 		}
 		bg.load()
-		bg.act(func(b *backgroundRun) bool { return b.joined || b.req.kind == data.Remove })
+		bg.act(func(b *backgroundRun) bool { return b.joined || b.req.kind == data.Remove && bg.hasTurn(b) })
 		bg.takeIn()
 	}
 	left := 0.0
@@ -258,9 +249,10 @@ func (bg *background) restart(outdated func(*store.Scope) bool) {
 }
 
 // waitingOn names what holds up the regions that the running request waits for.
-func (bg *background) waitingOn() (names []string) {
+// blocked says that the next request cannot begin, so it waits for the running hook.
+func (bg *background) waitingOn(blocked bool) (names []string) {
 	for _, b := range bg.runs {
-		if b.joined && len(names) < maxWaitingOn {
+		if (b.joined || blocked && b == bg.active) && len(names) < maxWaitingOn {
 			names = append(names, b.waitingOn()...)
 		}
 	}

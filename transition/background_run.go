@@ -9,6 +9,7 @@ import (
 
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/internal/managerlink"
+	"github.com/segue/segue/internal/scenegraph"
 	"github.com/segue/segue/internal/store"
 )
 
@@ -20,6 +21,7 @@ type backgroundRun struct {
 	cover   *cover
 	req     *request
 	stop    atomic.Pointer[error] // why it should stop; any goroutine may set it
+	failed  atomic.Bool           // a retry must not join it
 
 	region  *region // that it adds or removes, if any
 	urgency int
@@ -27,7 +29,12 @@ type backgroundRun struct {
 
 	phase                backgroundPhase
 	arrival              *arrival
+	moving               stack // the visits that its hooks bring in or take away
 	committed, unwinding bool
+
+	// away is the visit of a Remove, if a replaced request has ended it. The Remove
+	// then waits to see whether recovery brings it back.
+	away *visit
 }
 
 type backgroundPhase uint8
@@ -44,9 +51,7 @@ func newBackgroundRun(tools scriptTools, c *catalog, cover *cover, req *request)
 		scriptTools: tools, ticket: &req.ticket, scene: req.scene, priority: store.Streamed, progress: progress{frozen: true},
 		data: &data.SceneChangeData{ID: req.ticket.ID(), Kind: req.kind, Payload: req.payload},
 	}}
-	if req.kind == data.Add {
-		b.data.To = c.scene(req.scene)
-	} else {
+	if req.kind == data.Remove {
 		b.data.From = c.scene(req.scene)
 	}
 	req.ticket.frame, req.ticket.cancel = tools.frame, func() { b.cancel(ErrCanceled) }
@@ -57,7 +62,7 @@ func (b *backgroundRun) cancel(why error) { b.stop.CompareAndSwap(nil, &why) }
 
 // canJoin reports whether a later request for the same scene may share b's ticket.
 func (b *backgroundRun) canJoin(later *backgroundRun) bool {
-	return b.req.kind == later.req.kind && b.stopped() == nil && !later.req.alone && b.region == nil && later.region == nil
+	return b.req.kind == later.req.kind && b.stopped() == nil && !b.failed.Load() && !later.req.alone && b.region == nil && later.region == nil
 }
 
 // stopped returns why it should stop, or nil.
@@ -91,10 +96,10 @@ func (b *backgroundRun) setStage(stage data.Stage) { b.stage, b.data.Stage = sta
 // startLoading prepares the visits of an Add, and asks for their files.
 func (b *backgroundRun) startLoading(known []*store.Batch) {
 	b.setStage(data.Preload)
-	_, err := b.catalog.find(b.scene)
+	scene, err := b.catalog.find(b.scene)
 	if err == nil {
-		live := b.scenes.stack.layout()
-		err = b.pin(b.scenes.diff(live.Add(b.catalog.withClosure(b.scene), b.req.payload)).arriving, known)
+		b.data.To = *scene
+		err = b.pin(known)
 	}
 	if err != nil {
 		b.fail(err)
@@ -103,10 +108,23 @@ func (b *backgroundRun) startLoading(known []*store.Batch) {
 	}
 }
 
-func (b *backgroundRun) pin(visits stack, known []*store.Batch) error {
+// missing returns the scenes that an Add would bring in now.
+func (b *backgroundRun) missing() []*data.Scene {
+	if b.scenes.stack.find(b.scene) != nil {
+		return nil
+	}
+	return slices.DeleteFunc(b.catalog.withClosure(b.scene), func(s *data.Scene) bool { return b.scenes.stack.find(s.Name) != nil })
+}
+
+func (b *backgroundRun) pin(known []*store.Batch) error {
+	var visits stack
+	for _, scene := range b.missing() {
+		visits = append(visits, b.scenes.newVisit(scenegraph.Entry{Scene: scene}))
+	}
 	if len(visits) == 0 {
 		return nil
 	}
+	visits[0].Payload = b.req.payload
 	b.arrival = &arrival{script: &b.script, visits: visits, named: visits[0]}
 	visits[0].fill(b.region)
 	err := b.arrival.pin(known)
@@ -116,30 +134,35 @@ func (b *backgroundRun) pin(visits stack, known []*store.Batch) error {
 	return err
 }
 
-// pollLoading notes how the load ends.
-func (b *backgroundRun) pollLoading() {
-	var p store.Progress
-	var err error
+// pollLoading notes how its load ends, and first that of Config.Keep.
+func (b *backgroundRun) pollLoading(k *keep) {
 	if b.arrival != nil {
-		if p, err = b.arrival.all.poll(); err == nil && !p.Finished {
-			err = b.arrival.all.timeOut(b.frame, p)
+		if b.waiting = &b.arrival.all; !k.loaded {
+			b.waiting = &k.load
+		}
+		p, err := b.waiting.poll()
+		if err == nil && !p.Finished {
+			err = b.waiting.timeOut(b.frame, p)
+		}
+		if err != nil {
+			b.fail(err)
+		}
+		if err != nil || !p.Finished || !k.loaded {
+			return
 		}
 	}
-	if err != nil {
-		b.fail(err)
-	} else if p.Finished || b.arrival == nil {
-		b.phase = fetched
-		b.announce(managerlink.Loaded)
-	}
+	b.phase, b.waiting = fetched, nil
+	b.announce(managerlink.Loaded)
 }
 
 // loadedInVain reports whether the stack has changed under a loaded Add, so that
-// one of its scenes is live now, or the one that was has left.
+// one of its scenes is live now, or one that was has left.
 func (b *backgroundRun) loadedInVain() bool {
-	if b.arrival == nil {
-		return b.scenes.stack.find(b.scene) == nil
+	var loaded stack
+	if b.arrival != nil {
+		loaded = b.arrival.visits
 	}
-	return slices.ContainsFunc(b.arrival.visits, func(v *visit) bool { return b.scenes.stack.find(v.Scene.Name) != nil })
+	return !slices.EqualFunc(loaded, b.missing(), func(v *visit, s *data.Scene) bool { return v.Scene.Name == s.Name })
 }
 
 // rewind takes an Add whose hooks have not run back to its start.
@@ -147,16 +170,16 @@ func (b *backgroundRun) rewind() {
 	b.abandon()
 	b.endVisits() // they have no tasks and no cleanups
 	b.releaseSpent()
-	b.phase = asked
+	b.phase, b.waiting = asked, nil
 }
 
 // activate gives it the ops that run its hooks.
 func (b *backgroundRun) activate() {
 	switch live := b.scenes.stack.find(b.scene); {
-	case b.req.kind == data.Remove && live != nil && (b.region == nil || live.region == b.region):
+	case b.req.kind == data.Remove && live != nil && (b.region == nil || live.region == b.region) && (b.away == nil || live.replaces == b.away.id):
 		b.ops = b.exit(live)
 	case b.arrival != nil:
-		b.ops = b.enter()
+		b.ops, b.moving = b.enter(), b.arrival.visits
 	case b.req.kind == data.Add && b.region != nil:
 		b.ops = []op{func() (bool, error) { return true, b.adopt(live) }}
 	}
@@ -186,11 +209,15 @@ func (b *backgroundRun) exit(v *visit) []op {
 		return []op{func() (bool, error) { return false, errRemovesBase(b.scene) }}
 	}
 	previous := slices.Clone(b.scenes.stack)
-	ops := append(b.exitForGood(b.scenes.diff(previous.layout().Without(b.scene)).leaving, b.req.force), do(func() { b.committed = true }))
+	b.moving = b.scenes.diff(previous.layout().Without(b.scene)).leaving
+	ops := append(b.exitForGood(b.moving, b.req.force), do(func() { b.committed = true }))
 	if !v.isModal() {
 		return ops
 	}
-	return append(ops, do(func() { b.scenes.tellOfModals(previous, func(string) any { return b.data.Payload }) }), func() (bool, error) {
+	return append(ops, do(func() {
+		// Whoever has taken another modal away meanwhile has told of that.
+		b.scenes.tellOfModals(previous.filter(func(w *visit) bool { return w.live || w == v }), func(string) any { return b.data.Payload })
+	}), func() (bool, error) {
 		b.scenes.deliverResults(b.report)
 		return true, nil
 	})
@@ -203,13 +230,16 @@ func (b *backgroundRun) exitForGood(visits stack, force bool) []op {
 	return b.exitAll(visits, force)
 }
 
-// applyEnvironment layers the environments with those of the visits that are about to enter.
-func (b *backgroundRun) applyEnvironment() {
-	visits := b.scenes.stack
-	if b.arrival != nil {
-		visits = slices.Insert(slices.Clone(visits), visits.firstOverlay(), b.arrival.visits.filter(func(v *visit) bool { return !v.live })...)
+// withArriving returns some visits, and in their place those that it has yet to bring in.
+func (b *backgroundRun) withArriving(visits stack) stack {
+	if b.arrival == nil {
+		return visits
 	}
-	b.scenes.applyEnvironment(visits, b.data)
+	return slices.Insert(slices.Clone(visits), visits.firstOverlay(), b.arrival.visits.filter(func(v *visit) bool { return !v.live })...)
+}
+
+func (b *backgroundRun) applyEnvironment() {
+	b.scenes.applyEnvironment(b.withArriving(b.scenes.stack), b.data)
 }
 
 // fail gives it the ops that undo what it has done.
@@ -223,6 +253,7 @@ func (b *backgroundRun) fail(cause error) {
 			v.removed, v.marked, v.state.Leaving = false, false, false
 		}
 	}
+	b.failed.Store(true)
 	b.unwinding, b.waiting = true, nil
 	b.ops = slices.Concat([]op{do(b.stopCall), do(b.abandon)}, b.exitForGood(entered, true))
 	quiet := b.quiet
@@ -257,11 +288,4 @@ func (b *backgroundRun) advance() bool {
 		}
 	}
 	return false
-}
-
-func (b *backgroundRun) waitingOn() []string {
-	if b.phase == fetching && b.arrival != nil {
-		return b.arrival.all.batch.Pending(maxWaitingOn)
-	}
-	return b.script.waitingOn()
 }

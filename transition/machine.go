@@ -128,8 +128,8 @@ func (m *machine) advance() {
 			return // Close takes it from here
 		default:
 			m.runTools.flow.decide()
-			req := m.runTools.queue.start()
-			if req == nil || !m.runTools.background.makeWayFor(req) {
+			req := m.runTools.queue.next()
+			if req == nil || !m.runTools.background.makeWayFor(req, m.handover.scenes()) || !m.runTools.queue.start(req) {
 				return
 			}
 			starts++

@@ -73,7 +73,7 @@ func (m *Manager) assemble(cfg Config) {
 	tools := scriptTools{m.frame, m.assets, registered, m.scenes, caller, &bookmarks{caller: caller, registry: registered}, board, m.news}
 	cover := &cover{report: m.news.logger("segue: Fade.Ease panicked")}
 	m.background = &background{
-		tools: tools, catalog: m.catalog, queue: m.queue, cover: cover, precaches: m.precaches,
+		tools: tools, catalog: m.catalog, queue: m.queue, cover: cover, keep: m.keep, precaches: m.precaches,
 		inbox: backgroundInbox{open: map[string][]*backgroundRun{}},
 	}
 	m.machine = newMachine(tools, runTools{m.catalog, m.queue, cover, m.keep, m.precaches, m.flow, past, m.background})
@@ -153,9 +153,9 @@ func (m *Manager) Current() string {
 // the fade runs. Call it on the game loop.
 func (m *Manager) WaitingOn() []string {
 	if m.machine.run == nil {
-		return nil
+		return m.background.waitingOn(m.Status().Busy)
 	}
-	return append(m.machine.run.waitingOn(), m.background.waitingOn()...)
+	return append(m.machine.run.waitingOn(), m.background.waitingOn(false)...)
 }
 
 // Live returns the visits that have fully entered, bottom to top. Call it on

@@ -104,8 +104,8 @@ func (m *Manager) Close() error {
 
 func (m *Manager) close() error {
 	if m.frame.reach(closing) {
-		if r := m.machine.run; r != nil && r.call != nil {
-			r.call.watch = watchdog{} // a running OnExit gets the shorter limit afresh
+		if m.background.resetTimeout(); m.machine.run != nil {
+			m.machine.run.resetTimeout() // a running OnExit gets the shorter limit afresh
 		}
 		m.precaches.sweep()
 		m.precaches.prefetch.dropAll()

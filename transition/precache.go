@@ -126,7 +126,9 @@ func (p *precaches) restart(outdated func(*store.Scope) bool) {
 			h.load, h.loaded = load{}, false
 		}
 	}
-	if slices.ContainsFunc(slices.Concat(p.prefetch.holds, p.prefetch.reclaimed), func(h *hold) bool { return outdated(h.scope) }) {
+	// With none, the scenes that were passed over or not declared may load now.
+	guesses := slices.Concat(p.prefetch.holds, p.prefetch.reclaimed)
+	if len(guesses) == 0 || slices.ContainsFunc(guesses, func(h *hold) bool { return outdated(h.scope) }) {
 		p.prefetch.dropAll()
 		p.prefetch.dropReclaimed(0)
 	}

@@ -55,7 +55,7 @@ func (q *queue) submit(r *request) (*Ticket, error) {
 		return nil, err
 	}
 	if r.policy == Replace && n > 0 {
-		q.stopAll(fmt.Errorf("%w: replaced by %v %q", ErrCanceled, r.kind, r.scene))
+		q.stopAll(r.replaces())
 	}
 	r.ticket.frame, q.pending = q.frame, append(q.pending, r)
 	return q.ticketOf(r, r.silent), nil
@@ -164,17 +164,27 @@ func (q *queue) holdsEvent(v *visit, event string) bool {
 	return slices.ContainsFunc(q.pending, func(r *request) bool { return r.firing.owner == v && r.firing.event == event })
 }
 
-// start returns the request to run next, or nil.
-func (q *queue) start() *request {
+// next returns the request to run next, or nil.
+func (q *queue) next() *request {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.pending) == 0 || q.pending[0].undecided() {
 		return nil
 	}
-	if q.pending[0].started = true; q.pending[0].replacesBase() {
+	return q.pending[0]
+}
+
+// start gives that request to the game loop, unless it has been called off meanwhile.
+func (q *queue) start(r *request) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if r.ticket.Finished() {
+		return false
+	}
+	if r.started = true; r.replacesBase() {
 		q.stranded = nil
 	}
-	return q.pending[0]
+	return true
 }
 
 // stopped returns why the running request should stop, or nil.
@@ -249,7 +259,10 @@ func (q *queue) noteStack(base string, additive []string) {
 // the one that it started from, if any.
 func (q *queue) noteStranded(r *request, base *visit) {
 	again := &request{kind: data.Change, scene: r.scene, back: r.back, restore: r.restore, options: r.options}
-	if again.ctx, again.policy = nil, Queue; r.kind != data.Change && base != nil {
+	if again.ctx, again.policy = nil, Queue; r.kind != data.Change {
+		if base == nil {
+			return
+		}
 		again.scene, again.payload = base.Scene.Name, base.entry().EntersWith()
 	}
 	q.mark(func() { q.stranded = again })

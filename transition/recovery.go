@@ -69,10 +69,10 @@ func (r *run) wayOut() outcome {
 	case r.stage == data.Recover && r.frame.phase() == open:
 		r.ops = r.recover()
 		return goesOn
-	case r.queue.claimSuccessor():
+	case !r.mustRecoverFirst() && r.queue.claimSuccessor():
 		return yields
 	case r.stage == data.FadeIn && slices.Equal(r.scenes.stack, r.previous) && !r.needsFallback():
-		r.recovery.left = r.req.risksBase()
+		r.recovery.left = r.risksBase()
 		r.applyEnvironment()
 		r.releaseSpent()
 		r.wake()
@@ -80,6 +80,19 @@ func (r *run) wayOut() outcome {
 		return lifts
 	}
 	return fails
+}
+
+// mustRecoverFirst reports whether it has ended visits that a replacing request would
+// not: persistent ones, or any for the sake of new files, which are now taken back.
+func (r *run) mustRecoverFirst() bool {
+	return r.frame.phase() == open && slices.ContainsFunc(r.previous, func(v *visit) bool {
+		return v.over && (r.refresh != nil || r.req.returns() && v.entry().Survives())
+	})
+}
+
+// risksBase reports whether its failure can be what leaves the game with no base scene.
+func (r *run) risksBase() bool {
+	return r.req.replacesBase() || r.req.refresh != nil && r.previous.base() != nil
 }
 
 // recover returns the ops of one attempt to get back. If it fails, fail asks for the next.
@@ -111,11 +124,12 @@ func (r *run) endRecovery() []op {
 		r.recovery.fellBack = true
 		return r.recoverTo(r.scenes.stack.layout().Change(r.catalog.withClosure(r.catalog.fallback), nil))
 	}
-	return slices.Concat(r.makeRoom(), []op{do(func() { r.recovery.left = r.req.risksBase() })}, r.resumeScenes(), []op{r.awaitRegions})
+	return slices.Concat(r.makeRoom(), []op{do(func() { r.recovery.left = r.risksBase() })}, r.resumeScenes(), []op{r.awaitRegions})
 }
 
 func (r *run) needsFallback() bool {
-	return r.req.risksBase() && r.catalog.fallback != "" && !r.recovery.fellBack && r.scenes.stack.layout().Stranded()
+	return (r.req.replacesBase() || r.req.refresh != nil) &&
+		r.catalog.fallback != "" && !r.recovery.fellBack && r.scenes.stack.layout().Stranded()
 }
 
 func (r *run) makeRoom() []op {

@@ -16,12 +16,12 @@ type refresh struct {
 	catalog *catalog
 	keep    *keep
 
-	files    *store.Refresh
-	kept     load // the files of Config.Keep, if one has changed; after the swap, the old ones
-	swapped  bool
-	oldGraph *graph   // if there is a new one
-	defined  int      // how many scenes that one began with
-	scenes   []string // those that enter again
+	files               *store.Refresh
+	kept                load // the files of Config.Keep, if one has changed; after the swap, the old ones
+	swapped, rolledBack bool
+	oldGraph            *graph   // if there is a new one
+	defined             int      // how many scenes that one began with
+	scenes              []string // those that enter again
 }
 
 func beginRefresh(live stack, a *assets, c *catalog, k *keep, req *refreshRequest) (*refresh, error) {
@@ -46,7 +46,12 @@ func beginRefresh(live stack, a *assets, c *catalog, k *keep, req *refreshReques
 func (f *refresh) swapsKeep() bool { return f != nil && f.kept.started() }
 
 // outdated reports whether something that was loaded ahead must be loaded again.
-func (f *refresh) outdated(s *store.Scope) bool { return f.oldGraph != nil || f.files.Touches(s) }
+func (f *refresh) outdated(s *store.Scope) bool {
+	if f.rolledBack {
+		return f.oldGraph != nil || s.HoldsStale()
+	}
+	return f.oldGraph != nil || f.files.Touches(s)
+}
 
 // goal returns the live layout, in which the scenes that have changed enter again.
 func (f *refresh) goal() scenegraph.Layout {
@@ -76,6 +81,15 @@ func (f *refresh) newlyWith(scene string) []*data.Scene {
 	return slices.DeleteFunc(f.catalog.withClosure(scene), func(s *data.Scene) bool { return before[s.Name] })
 }
 
+// bookmarkForPreloads shows the PreloadFuncs of the arriving visits where the player is.
+func (f *refresh) bookmarkForPreloads(arriving stack, b *bookmarks) {
+	for old, fresh := range f.live.replacedBy(arriving) {
+		if registered, _ := b.registry.Types.Get(fresh.Scene.Type); len(registered.Preloads) > 0 {
+			fresh.resumeFrom(b.layout(stack{old}, func(string, error) {})[0]) // Exit asks again, and reports a fault
+		}
+	}
+}
+
 // apply hands over from the scenes that have just exited to those that take their places.
 func (f *refresh) apply(previous, arriving stack) {
 	for old, fresh := range previous.replacedBy(arriving) {
@@ -89,14 +103,16 @@ func (f *refresh) apply(previous, arriving stack) {
 
 // rollBack makes the old files and declarations current again. It may be called twice.
 func (f *refresh) rollBack() {
+	if f.rolledBack {
+		return
+	}
+	f.rolledBack = true
 	if f.files.Rollback(); f.swapped {
-		f.swapped = false
 		f.keep.scope.Swap(f.kept.scope)
 	}
-	if old := f.oldGraph; old != nil {
-		f.oldGraph = nil
+	if f.oldGraph != nil {
 		// Scenes that were defined meanwhile stay, unless they need the new declarations.
-		_ = f.catalog.define(copies(f.catalog.swap(old).scenes[f.defined:]))
+		_ = f.catalog.define(copies(f.catalog.swap(f.oldGraph).scenes[f.defined:]))
 	}
 }
 

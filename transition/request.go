@@ -1,6 +1,7 @@
 package transition
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/segue/segue/data"
@@ -63,8 +64,10 @@ type restore struct {
 
 func (r *request) replacesBase() bool { return r.kind == data.Change || r.kind == data.Reload }
 
-// risksBase reports whether its failure can leave the game with no base scene.
-func (r *request) risksBase() bool { return r.replacesBase() || r.refresh != nil }
+// replaces returns the error of the requests that it calls off.
+func (r *request) replaces() error {
+	return fmt.Errorf("%w: replaced by %v %q", ErrCanceled, r.kind, r.scene)
+}
 
 // undecided reports whether it is an event that has not met its triggers. Its
 // kind and scene mean nothing yet.

@@ -50,7 +50,11 @@ type handover struct {
 }
 
 // scenes returns those to fall back on, without any that a background Remove has taken since.
+// h may be nil.
 func (h *handover) scenes() stack {
+	if h == nil {
+		return nil
+	}
 	return h.previous.filter(func(v *visit) bool { return v.live || !v.removed })
 }
 
@@ -194,16 +198,14 @@ func (r *run) finish(replaced bool) events.Finished {
 	return events.Finished{Data: r.data, Scene: current, Err: r.ticket.Err()}
 }
 
-// endRefresh lets go of the old values, and of the loads ahead that have some.
+// endRefresh lets go of the values that have lost, and of the loads ahead that have some.
 func (r *run) endRefresh() {
 	f := r.refresh
 	if r.refresh = nil; r.committed {
 		r.past.set(r.past.get().declaredIn(r.catalog))
-		r.precaches.restart(f.outdated)
-		r.background.restart(f.outdated)
-	} else {
-		r.background.restart(func(*store.Scope) bool { return true }) // any may have begun with what was rolled back
 	}
+	r.precaches.restart(f.outdated)
+	r.background.restart(f.outdated)
 	f.end()
 	publish(r.news, managerlink.Refresh{Phase: managerlink.Ended, Scenes: f.scenes, Err: r.data.Cause})
 }

@@ -17,7 +17,7 @@ func (r *run) historyAfter() history {
 	case req.clearHistory:
 		h = nil
 	case req.restore != nil:
-		h = req.restore.history.newest(r.past.limit)
+		h = req.restore.history.declaredIn(r.catalog).newest(r.past.limit)
 	case req.back:
 		h = slices.Clone(h[:len(h)-1])
 	case req.kind == data.Change && !req.skipHistory && r.past.limit > 0 && r.previous.base() != nil:

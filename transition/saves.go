@@ -78,6 +78,9 @@ func (s saves) read(content []byte) (*restore, error) {
 	var firstDropped error
 	for _, m := range file.History {
 		layout, err := s.layout(m.Stack, &hints)
+		if err == nil && !layout[0].Base {
+			err = errors.New("an entry has no base scene")
+		}
 		if err != nil {
 			firstDropped = cmp.Or(firstDropped, err)
 			continue

@@ -165,6 +165,13 @@ func (s *script) stopCall() {
 	}
 }
 
+// resetTimeout gives the running hook or step all of its time afresh.
+func (s *script) resetTimeout() {
+	if s.call != nil {
+		s.call.watch = watchdog{}
+	}
+}
+
 // waitingOn names the hook, step or assets that hold the script up.
 func (s *script) waitingOn() (names []string) {
 	var batch *store.Batch

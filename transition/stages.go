@@ -23,6 +23,9 @@ func (r *run) fadeIn() (ops []op) {
 		})
 	}
 	if a := r.arrival; a != nil {
+		if r.refresh != nil {
+			ops = append(ops, do(func() { r.refresh.bookmarkForPreloads(a.visits, r.bookmarks) }))
+		}
 		if ops = append(ops, r.pin); a.loading == BeforeFade {
 			ops = append(ops, r.resolve, a.build)
 		}

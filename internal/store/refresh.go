@@ -90,6 +90,13 @@ func (r *Refresh) touchesPatterns(loaded map[string]int) bool {
 	return false
 }
 
+// HoldsStale reports whether the scope has a version of an asset that is no longer the current one.
+func (s *Scope) HoldsStale() bool {
+	s.g.mu.Lock()
+	defer s.g.mu.Unlock()
+	return slices.ContainsFunc(s.held.list, func(e *entry) bool { return e.stale })
+}
+
 // Rollback makes the old values current again, for the batches that follow.
 // Scopes that have loaded new ones keep them. The refresh still needs its Commit.
 func (r *Refresh) Rollback() {

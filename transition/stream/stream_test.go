@@ -320,7 +320,7 @@ func TestStartRefusesWhatCannotStream(t *testing.T) {
 }
 
 func TestARandomWalkEndsWithJustTheRegionsInRange(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(30) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		g := newGame(t, 36, 6, stream.Options{LoadWithin: 80, UnloadBeyond: 80, Linger: 5 * frame}).enter(at(0))
 		for _, r := range g.regions {
