@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -34,6 +35,7 @@ func TestCookedImagesHaveThePixelsOfTheirSource(t *testing.T) {
 		"translucent.PNG": encode(paint(image.NewPaletted(size(65, 63), translucent), func(x, y int) color.Color { return translucent[x*y%3] })),
 		"256 colours.png": encode(paint(image.NewNRGBA(size(64, 64)), nth(256))),
 		"257 colours.png": encode(paint(image.NewNRGBA(size(64, 64)), nth(257))),
+		"runs.png":        encode(paint(image.NewNRGBA(size(700, 60)), func(x, y int) color.Color { return translucent[x/(1+y*y/4)%3] })),
 		"one pixel.png":   encode(paint(image.NewNRGBA(size(1, 1)), nth(1))),
 		"one column.png":  encode(paint(image.NewNRGBA(size(1, 400)), nth(400))),
 		"three bands.png": encode(paint(image.NewNRGBA(size(1025, 520)), func(x, y int) color.Color {
@@ -106,5 +108,17 @@ func TestDamagedCookedImagesAreRefused(t *testing.T) {
 			_, err := asset.DecodeImage(asset.File{Data: []byte(good[:n])})
 			assert.Error(t, err, "cut to %d bytes", n)
 		}
+	}
+}
+
+func TestRunsMustFillTheirBandExactly(t *testing.T) {
+	const header, colour = "\x89SEGUEPX\x01\x02" + "\x03\x00\x00\x00" + "\x01\x00\x00\x00" + "\x01\x00\x00\x00", "\x00rgba"
+	for data, good := range map[string]bool{
+		colour + "\x00\x02": true, colour + "\x00\x01": false, colour + "\x00\x03": false, colour + "\x00\x02\x00": false,
+		"": false, "\x01rgba\x00\x02": false,
+	} {
+		packed := s2.Encode(nil, []byte(data)) //nolint:staticcheck // it is what the format names
+		_, _, err := image.Decode(strings.NewReader(header + string([]byte{3, byte(len(packed)), 0, 0, 0}) + string(packed)))
+		assert.Equal(t, good, err == nil, "%q: %v", data, err)
 	}
 }

@@ -33,8 +33,11 @@ func sub(t testing.TB, fsys fs.FS, dir string) fs.FS {
 }
 
 func TestTheSamplesOfVersion1Open(t *testing.T) {
-	src := readAll(t, sub(t, samples, "testdata/v1/source"))
-	for _, sample := range []string{"size", "speed"} {
+	for sample, tt := range map[string]struct {
+		source  string
+		layouts []byte
+	}{"size": {"source", []byte{0, 1, 2}}, "speed": {"source", []byte{0, 1, 2}}, "runs": {"runs-source", []byte{3}}} {
+		src := readAll(t, sub(t, samples, "testdata/v1/"+tt.source))
 		fsys, err := pack.Open(sub(t, samples, "testdata/v1/"+sample))
 		require.NoError(t, err)
 		got, layouts := readAll(t, fsys), []byte{}
@@ -50,7 +53,7 @@ func TestTheSamplesOfVersion1Open(t *testing.T) {
 			assert.Equal(t, want, pixels, name)
 			layouts = append(layouts, got[name][22])
 		}
-		assert.ElementsMatch(t, []byte{0, 1, 2}, layouts, "the sample has each layout")
+		assert.ElementsMatch(t, tt.layouts, layouts)
 	}
 }
 

@@ -40,9 +40,9 @@ type result struct {
 }
 
 func newPacker(src fs.FS, out *output, fast bool, workers int) (*packer, error) {
-	r := recipe{"size-1", cooked.Zstd, 1.1}
+	r := recipe{"size-2", cooked.Zstd, 1.1}
 	if fast {
-		r = recipe{"speed-1", cooked.S2, 2}
+		r = recipe{"speed-2", cooked.S2, 2}
 	}
 	encoder, err := cooked.NewEncoder(r.codec, workers)
 	return &packer{src, out, r, encoder}, err

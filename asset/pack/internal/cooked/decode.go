@@ -2,6 +2,7 @@ package cooked
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"image"
 	"io"
@@ -12,78 +13,96 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// decoder is safe from any goroutine. It shares zstd's tables between images,
-// since making them costs more than decoding a sprite.
-type decoder struct{ zstd func() (*zstd.Decoder, error) }
+// decoder is safe from any goroutine. It shares its working memory between
+// images, since making that costs more than decoding a sprite.
+type decoder struct {
+	zstd    func() (*zstd.Decoder, error)
+	buffers sync.Pool
+}
 
-func newDecoder() decoder {
-	return decoder{sync.OnceValues(func() (*zstd.Decoder, error) {
-		return zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecodeAllCapLimit(true))
-	})}
+// buffers hold one band: as it is read, and as numbers of colours.
+type buffers struct{ packed, numbers []byte }
+
+func newDecoder() *decoder {
+	return &decoder{
+		zstd: sync.OnceValues(func() (*zstd.Decoder, error) {
+			return zstd.NewReader(nil, zstd.WithDecoderConcurrency(0), zstd.WithDecodeAllCapLimit(true))
+		}),
+		buffers: sync.Pool{New: func() any { return new(buffers) }},
+	}
 }
 
 // decode returns an *image.RGBA. It reads a band only when it is about to decode
 // it, so a reader that pauses lets a browser draw between two bands.
-func (d decoder) decode(r io.Reader) (image.Image, error) {
+func (d *decoder) decode(r io.Reader) (image.Image, error) {
 	h, err := readHeader(r)
 	if err != nil {
 		return nil, err
 	}
+	b := d.buffers.Get().(*buffers)
+	defer d.buffers.Put(b)
 	img := image.NewRGBA(image.Rect(0, 0, int(h.Width), int(h.Height)))
-	var packed []byte
 	for band := range slices.Chunk(img.Pix, img.Stride*int(h.BandRows)) {
-		var head [5]byte
-		if _, err := io.ReadFull(r, head[:]); err != nil {
-			return nil, fmt.Errorf("%w: %w", errDamaged, err)
+		l, err := b.read(r, len(band))
+		if err == nil {
+			err = d.fill(band, img.Stride, h.Codec, l, b)
 		}
-		size := binary.LittleEndian.Uint32(head[1:])
-		if most := len(band) + len(band)/64 + 64; int64(size) > int64(most) {
-			return nil, fmt.Errorf("%w: a band of %d bytes claims %d", errDamaged, len(band), size)
-		}
-		packed = slices.Grow(packed[:0], int(size))[:size]
-		if _, err := io.ReadFull(r, packed); err != nil {
-			return nil, fmt.Errorf("%w: %w", errDamaged, err)
-		}
-		n, err := d.decompress(h.Codec, band, packed)
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", errDamaged, err)
-		}
-		if !restore(layout(head[0]), band, n, img.Stride) {
-			return nil, fmt.Errorf("%w: a band does not hold its pixels", errDamaged)
 		}
 	}
 	return img, nil
 }
 
-// decompress fills the start of band, and returns how much of it.
-func (d decoder) decompress(codec Codec, band, packed []byte) (int, error) {
-	if codec == S2 {
-		if n, err := s2.DecodedLen(packed); err != nil || n > len(band) {
-			return 0, s2.ErrCorrupt
+// read takes the next band, whose pixels have so many bytes.
+func (b *buffers) read(r io.Reader, bandBytes int) (layout, error) {
+	var head [5]byte
+	if _, err := io.ReadFull(r, head[:]); err != nil {
+		return 0, err
+	}
+	size := binary.LittleEndian.Uint32(head[1:])
+	if most := bandBytes + bandBytes/64 + 64; int64(size) > int64(most) {
+		return 0, fmt.Errorf("a band of %d bytes claims %d", bandBytes, size)
+	}
+	b.packed = slices.Grow(b.packed[:0], int(size))[:size]
+	_, err := io.ReadFull(r, b.packed)
+	return layout(head[0]), err
+}
+
+// fill gives a band, which is all zero, the pixels that have been read.
+func (d *decoder) fill(band []byte, stride int, codec Codec, l layout, b *buffers) error {
+	room := band
+	if l == indexed || l == runs {
+		const spare = 64 // zstd copies faster where it may overshoot
+		b.numbers = slices.Grow(b.numbers[:0], len(band)/4+4*maxColours+spare)
+		room = b.numbers
+	}
+	data, err := d.decompress(codec, room[:cap(room)], b.packed)
+	switch {
+	case err != nil:
+		return err
+	case l == indexed && fromIndexed(band, data), l == runs && fromRuns(band, data):
+	case (l == plain || l == deltas) && len(data) == len(band):
+		if copy(band, data); l == deltas { // the copy is free, unless the codec has written elsewhere
+			fromDeltas(band, stride)
 		}
-		out, err := s2.Decode(band, packed)
-		return len(out), err
+	default:
+		return errors.New("a band does not hold its pixels")
+	}
+	return nil
+}
+
+// decompress refuses data that does not fit in room.
+func (d *decoder) decompress(codec Codec, room, packed []byte) ([]byte, error) {
+	if codec == S2 {
+		if n, err := s2.DecodedLen(packed); err != nil || n > len(room) {
+			return nil, s2.ErrCorrupt
+		}
+		return s2.Decode(room, packed)
 	}
 	z, err := d.zstd()
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	out, err := z.DecodeAll(packed, band[:0])
-	copy(band, out) // free, unless zstd has appended elsewhere
-	return len(out), err
-}
-
-// restore turns the first n bytes of band into its pixels.
-func restore(l layout, band []byte, n, stride int) (ok bool) {
-	switch {
-	case n > len(band):
-		return false
-	case l == indexed:
-		return fromIndexed(band, n)
-	case l == deltas:
-		fromDeltas(band, stride)
-	case l != plain:
-		return false
-	}
-	return n == len(band)
+	return z.DecodeAll(packed, room[:0])
 }

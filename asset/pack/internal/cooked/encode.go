@@ -59,11 +59,11 @@ func (e *Encoder) Encode(ctx context.Context, img image.Image, limit int) ([]byt
 	return out, nil
 }
 
-// pack compresses a band in its best layout. Indexed, where it is possible, has
-// a quarter of the bytes to decompress.
+// pack compresses a band in its best layout. A palette, where it is possible, leaves
+// at most a quarter of the bytes to decompress.
 func (e *Encoder) pack(band []byte, stride int) (layout, []byte) {
-	if numbers := toIndexed(band); numbers != nil {
-		return indexed, e.compress(numbers)
+	if l, data := toPalette(band); data != nil {
+		return l, e.compress(data)
 	}
 	asPlain, asDeltas := e.compress(band), e.compress(toDeltas(band, stride))
 	if len(asDeltas) < len(asPlain) {

@@ -3,6 +3,7 @@ package cooked
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
 )
 
 // layout says how a band's pixels were arranged before they were compressed.
@@ -12,66 +13,104 @@ const (
 	plain   layout = iota // R, G, B, A
 	indexed               // a byte for each pixel, and then the colours
 	deltas                // each byte less the one in the row above
+	runs                  // the count of colours less one, the colours, and then pairs: a colour's number and a length less one
 )
 
 const maxColours = 256
 
-// toIndexed returns nil if the band has too many colours, or would grow.
-func toIndexed(band []byte) []byte {
-	numbers, colours := map[uint32]byte{}, []byte(nil)
-	out := make([]byte, len(band)/4, len(band)/4+4*maxColours)
-	for i := range out {
+// toPalette returns a band as indexed or as runs, whichever is shorter. It
+// returns nil if the band has too many colours, or would grow.
+func toPalette(band []byte) (layout, []byte) {
+	known, colours := map[uint32]byte{}, []byte(nil)
+	numbers := make([]byte, len(band)/4)
+	for i := range numbers {
 		pixel := band[4*i : 4*i+4]
 		colour := binary.LittleEndian.Uint32(pixel)
-		number, known := numbers[colour]
-		if !known {
-			if len(numbers) == maxColours {
-				return nil
+		number, ok := known[colour]
+		if !ok {
+			if len(known) == maxColours {
+				return plain, nil
 			}
-			number = byte(len(numbers))
-			numbers[colour], colours = number, append(colours, pixel...)
+			number = byte(len(known))
+			known[colour], colours = number, append(colours, pixel...)
 		}
-		out[i] = number
+		numbers[i] = number
 	}
-	if len(out)+len(colours) > len(band) {
-		return nil
+	if len(numbers)+len(colours) > len(band) {
+		return plain, nil
 	}
-	return append(out, colours...)
+	if pairs := toPairs(numbers); len(pairs) < len(numbers) {
+		return runs, slices.Concat([]byte{byte(len(known) - 1)}, colours, pairs)
+	}
+	return indexed, append(numbers, colours...)
 }
 
-// fromIndexed expands the first n bytes of band to all of it. It goes
-// backwards, so that each number is read before it is overwritten.
-func fromIndexed(band []byte, n int) (ok bool) {
+func toPairs(numbers []byte) (pairs []byte) {
+	for len(numbers) > 0 {
+		n := 1
+		for n < min(len(numbers), 256) && numbers[n] == numbers[0] {
+			n++
+		}
+		pairs, numbers = append(pairs, numbers[0], byte(n-1)), numbers[n:]
+	}
+	return pairs
+}
+
+func readPalette(colours []byte) (palette [maxColours]uint32) {
+	for i := range len(colours) / 4 {
+		palette[i] = binary.LittleEndian.Uint32(colours[4*i:])
+	}
+	return palette
+}
+
+func fromIndexed(band, data []byte) (ok bool) {
 	pixels := len(band) / 4
-	if n <= pixels || n-pixels > 4*maxColours || (n-pixels)%4 != 0 {
+	if len(data) <= pixels || len(data) > min(len(band), pixels+4*maxColours) || (len(data)-pixels)%4 != 0 {
 		return false
 	}
-	var palette [maxColours]uint64
-	for i := range (n - pixels) / 4 {
-		palette[i] = uint64(binary.LittleEndian.Uint32(band[pixels+4*i:]))
-	}
-	for ; pixels%8 != 0; pixels-- {
-		binary.LittleEndian.PutUint32(band[4*pixels-4:], uint32(palette[band[pixels-1]]))
-	}
-	// Flat areas repeat the same eight numbers, which are then looked up once.
-	var last uint64
-	a := palette[0]<<32 | palette[0]
-	b, c, d := a, a, a
-	for i := pixels - 8; i >= 0; i -= 8 {
-		if eight := binary.LittleEndian.Uint64(band[i : i+8]); eight != last {
-			last = eight
-			a = palette[byte(eight)] | palette[byte(eight>>8)]<<32
-			b = palette[byte(eight>>16)] | palette[byte(eight>>24)]<<32
-			c = palette[byte(eight>>32)] | palette[byte(eight>>40)]<<32
-			d = palette[byte(eight>>48)] | palette[byte(eight>>56)]<<32
-		}
-		out := (*[32]byte)(band[4*i : 4*i+32])
-		binary.LittleEndian.PutUint64(out[0:], a)
-		binary.LittleEndian.PutUint64(out[8:], b)
-		binary.LittleEndian.PutUint64(out[16:], c)
-		binary.LittleEndian.PutUint64(out[24:], d)
+	palette := readPalette(data[pixels:])
+	for i, number := range data[:pixels] {
+		binary.LittleEndian.PutUint32(band[4*i:4*i+4], palette[number])
 	}
 	return true
+}
+
+// fromRuns fills a band that is all zero. It writes eight pixels at a time, which
+// is most runs with no loop; the next run overwrites the excess. Of a transparent
+// run it need write no more than that.
+func fromRuns(band, data []byte) (ok bool) {
+	if len(data) == 0 || len(data) < 5+4*int(data[0]) {
+		return false
+	}
+	pairs := data[5+4*int(data[0]):]
+	palette := readPalette(data[1 : len(data)-len(pairs)])
+	for ; len(pairs) >= 2; pairs = pairs[2:] {
+		colour, size := palette[pairs[0]], 4+4*int(pairs[1])
+		if size > len(band) {
+			return false
+		}
+		if size+32 > len(band) {
+			for i := 0; i < size; i += 4 {
+				binary.LittleEndian.PutUint32(band[i:], colour)
+			}
+		} else {
+			two := uint64(colour)<<32 | uint64(colour)
+			putEight(band, two)
+			for i := 32; i < size && colour != 0; i += 32 {
+				putEight(band[i:], two)
+			}
+		}
+		band = band[size:]
+	}
+	return len(band) == 0 && len(pairs) == 0
+}
+
+func putEight(out []byte, two uint64) {
+	_ = out[31]
+	binary.LittleEndian.PutUint64(out, two)
+	binary.LittleEndian.PutUint64(out[8:], two)
+	binary.LittleEndian.PutUint64(out[16:], two)
+	binary.LittleEndian.PutUint64(out[24:], two)
 }
 
 func toDeltas(band []byte, stride int) []byte {
