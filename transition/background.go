@@ -25,10 +25,11 @@ type background struct {
 	precaches *precaches
 	inbox     backgroundInbox
 
-	runs   []*backgroundRun // the unfinished ones, most urgent first if sorted
-	sorted bool
-	active *backgroundRun // the one whose hooks run
-	joined int            // how many the running request has waited for
+	runs    []*backgroundRun // the unfinished ones, most urgent first if sorted
+	sorted  bool
+	active  *backgroundRun // the one whose hooks run
+	actedIn uint64         // the last frame in which they could
+	joined  int            // how many the running request has waited for
 }
 
 func (bg *background) submit(req *request, prepare func(*backgroundRun)) (*backgroundRun, error) {
@@ -67,8 +68,8 @@ func (bg *background) update(mayAct bool) {
 	bg.load()
 	if mayAct {
 		bg.act(bg.hasTurn)
-	} else {
-		bg.resetTimeout() // no headway is to be expected
+	} else if bg.actedIn != bg.tools.frame.number {
+		bg.resetTimeout() // it has had no chance to make headway
 	}
 }
 
@@ -121,6 +122,7 @@ func (bg *background) load() {
 
 // act runs the hooks of one request after another, of those that may start theirs.
 func (bg *background) act(mayStart func(*backgroundRun) bool) {
+	bg.actedIn = bg.tools.frame.number
 	for acted := 0; ; acted++ {
 		if bg.active == nil {
 			if !bg.tools.frame.hasRoom(acted) || !bg.activateNext(mayStart) {
@@ -242,7 +244,7 @@ func (bg *background) release() {
 // restart loads the requests afresh whose files are out of date.
 func (bg *background) restart(outdated func(*store.Scope) bool) {
 	for _, b := range bg.runs {
-		if b != bg.active && !b.unwinding && b.arrival != nil && outdated(b.arrival.all.scope) {
+		if b != bg.active && !b.unwinding && b.phase != asked && (b.arrival == nil || outdated(b.arrival.all.scope)) {
 			b.rewind()
 		}
 	}

@@ -42,24 +42,25 @@ func (f *flow) newEvent(event string, opts []Option) (*request, error) {
 		return nil, err
 	}
 	r := &request{options: f.admission.defaults, firing: firing{event: event}}
-	r.firing.owner, r.firing.below = f.listeners(event)
+	f.findListeners(&r.firing)
 	r.apply(opts)
 	r.policy, r.modal = Queue, f.certainModal(r.firing.key())
 	return r, f.admission.check(r)
 }
 
-func (f *flow) listeners(event string) (owner *visit, below stack) {
+// findListeners notes the scenes that an event of Manager.Fire belongs to.
+func (f *flow) findListeners(fired *firing) {
 	var lowest *visit
 	for lowest = range f.scenes.awake {
 		switch {
-		case f.catalog.triggers(lowest.Scene.Name, event) == nil:
-		case owner == nil:
-			owner = lowest
+		case f.catalog.triggers(lowest.Scene.Name, fired.event) == nil:
+		case fired.owner == nil:
+			fired.owner = lowest
 		default:
-			below = append(below, lowest)
+			fired.below = append(fired.below, lowest)
 		}
 	}
-	return cmp.Or(owner, lowest), below
+	fired.owner, fired.midway = cmp.Or(fired.owner, lowest), lowest == nil || !lowest.base && !lowest.isModal()
 }
 
 // certainModal returns the modal that an event will add without asking a guard, or "".
@@ -107,16 +108,13 @@ type verdict struct {
 // judge asks the triggers. It notes the guards that do not pass in refused.
 func (f *flow) judge(r *request, refused []string) verdict {
 	v := verdict{refused: refused}
-	if owner := r.firing.owner; owner != nil {
-		if owner.over {
-			return verdict{refusal: errSceneLeft}
-		}
-		if f.heldBack.has(r.firing.key()) {
-			return verdict{refusal: errHeldBack}
-		}
-		if f.try(&v, r, owner.Scene.Name, owner) {
-			return v
-		}
+	switch owner := r.firing.owner; {
+	case owner != nil && owner.over:
+		return verdict{refusal: errSceneLeft}
+	case f.heldBack.has(r.firing.key()), r.firing.midway && f.heldBack.hasInAnyScene(r.firing.event):
+		return verdict{refusal: errHeldBack}
+	case owner != nil && f.try(&v, r, owner.Scene.Name, owner):
+		return v
 	}
 	for _, other := range r.firing.below {
 		if !other.over && f.try(&v, r, other.Scene.Name, other) {

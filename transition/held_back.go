@@ -21,6 +21,15 @@ func (h *heldBack) has(key sceneEvent) bool {
 	return held
 }
 
+func (h *heldBack) hasInAnyScene(event string) bool {
+	for key := range h.fired {
+		if key.event == event {
+			return true
+		}
+	}
+	return false
+}
+
 // endFrame lets the events go that were not fired in this frame. idle says that
 // no request is running, so that a scene which is not live is not coming back.
 func (h *heldBack) endFrame(idle bool) {

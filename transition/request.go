@@ -39,6 +39,7 @@ type firing struct {
 	// else the highest that declares it, or else the lowest that was awake.
 	owner   *visit
 	below   stack // others that declare it, top first
+	midway  bool  // Manager.Fire found neither a base nor a modal, as in the middle of a change
 	decided bool  // a trigger has made it a request of some kind
 	fault   error // or could not
 }
