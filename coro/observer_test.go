@@ -205,3 +205,27 @@ func TestOnlyATasksOwnTimeIsChargedToIt(t *testing.T) {
 		}
 	})
 }
+
+func TestTheHostKnowsWhichTaskIsRunning(t *testing.T) {
+	r := newRig(t, coro.Options{})
+	r.host.Observe(new(tally))
+	look := func() bool {
+		running, _ := r.host.Current()
+		r.note("[" + running.Name + "]")
+		return false
+	}
+	r.Start("task", func(co *coro.Co) error {
+		return co.Call("call", forever(func(co *coro.Co) { look(); co.Yield() }))
+	})
+	r.Start("waits", does(func(co *coro.Co) { co.WaitUntil(look) }))
+	r.frames(2)
+	assert.Equal(t, "[call] [waits] [call] []", r.trace())
+
+	r = newRig(t, coro.Options{})
+	r.host.Observe(new(tally))
+	r.StartStep("step", func(time.Duration) (bool, error) { return look(), nil })
+	hook := r.host.Spawn("hook", corolink.Hook, does(func(*coro.Co) { look() }))
+	r.hostFrame(func() { hook.Resume(); look() })
+	look()
+	assert.Equal(t, "[hook] [] [step] []", r.trace())
+}

@@ -33,6 +33,7 @@ func (p *pass) runTasks() {
 	run.inPass = true
 	defer func() {
 		run.inPass = false
+		run.watch.leftTasks()
 		p.ready.compact()
 		run.passOnGoexit()
 	}()

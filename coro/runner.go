@@ -67,7 +67,9 @@ func (r *runner) onEngine(op func(*Task), t *Task, many bool) {
 	}
 	r.watch.marked = false
 	r.engine.run(op, t, many)
-	r.watch.marked = false
+	if r.watch.marked = false; r.current == nil {
+		r.watch.leftTasks()
+	}
 }
 
 // admit begins a run of t, which is new or finished.
@@ -107,7 +109,7 @@ func (r *runner) due(t *Task) bool {
 // its panic ends t, as it would have in the body.
 func (r *runner) poll(t *Task) (over bool) {
 	w, waiting, answered := t.w, t.wait, false
-	r.watch.marked = false
+	r.watch.leftTasks()
 	defer func() {
 		if answered {
 			return

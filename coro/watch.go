@@ -204,6 +204,15 @@ func (w *watch) frameEnded(now time.Duration) {
 	}
 }
 
+// leftTasks comes before code that is no task's. It is not said after each resume,
+// since the next resume usually follows at once.
+func (w *watch) leftTasks() {
+	w.marked = false
+	if w.inside.Load() != nil {
+		w.inside.Store(nil)
+	}
+}
+
 // resuming comes right before the code of t runs.
 func (w *watch) resuming(t *Task) {
 	sp := t.span
@@ -224,8 +233,6 @@ func (w *watch) resumed(t, outer *Task) {
 	w.mark, w.marked = now, outer == nil
 	if outer != nil {
 		w.inside.Store(outer.innermost())
-	} else {
-		w.inside.Store(nil)
 	}
 	r := corolink.Resume{Frame: w.clock.frame.Load(), At: sp.began, Duration: now - sp.began, Wait: t.wait}
 	sp.busy += r.Duration
