@@ -12,6 +12,7 @@ func TestAGameLinksOnlyWhatItImports(t *testing.T) {
 	heavy := []string{yaml, http, retries, watcher, engine}
 	for pkg, want := range map[string][]string{
 		"./transition":        nil,
+		"./transition/stream": nil,
 		"./asset/pack":        nil,
 		".":                   {yaml},
 		"./asset/pack/remote": {http, retries},

@@ -146,6 +146,7 @@ func TestAGameThatIsBrokenFromTheStartHeals(t *testing.T) {
 		"missing":        {file: "town.txt"},
 		"broken":         {file: "town.txt", content: "broken"},
 		"in its company": {file: "hud.txt", content: "broken"},
+		"kept":           {file: "cave.txt", content: "broken", cfg: transition.Config{Keep: []string{"cave.txt"}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			src := village()
