@@ -203,3 +203,72 @@ func TestAFileLargerThanTheBacklogLoadsAndADroppedOneLeavesIt(t *testing.T) {
 		assert.True(t, b.Finished())
 	})
 }
+
+func TestAQuickDecodeDoesNotHideWhatASlowOneAllocated(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		type mesh struct{ points []float64 }
+		fsys := files("big.mesh", "", "quick.mesh", "", "next.mesh", "")
+		c, _ := newCache(t, fsys, 2)
+		filled := make(chan struct{})
+		c.Register(asset.Loader{Decode: func(_ context.Context, f asset.File) (any, error) {
+			var m mesh
+			if f.Path == "big.mesh" {
+				m.points = make([]float64, 9<<20)
+				<-filled
+			}
+			return m, nil
+		}}, ".mesh")
+		decodes, s := countSpans(c, store.Decode), c.NewScope("s")
+		for _, path := range []string{"big.mesh", "quick.mesh"} {
+			s.Load(path)
+			synctest.Wait()
+		}
+		close(filled)
+		synctest.Wait()
+		s.Load("next.mesh")
+		synctest.Wait()
+		assert.EqualValues(t, 2, decodes.Load(), "72 MiB wait for Finish")
+	})
+}
+
+// tricklingFS has files that yield a byte for each value sent on a channel.
+type tricklingFS struct {
+	fstest.MapFS
+	drops chan struct{}
+}
+
+type tricklingFile struct {
+	fs.File
+	drops chan struct{}
+}
+
+func (f tricklingFS) Open(name string) (fs.File, error) {
+	file, err := f.MapFS.Open(name)
+	return tricklingFile{file, f.drops}, err
+}
+
+func (f tricklingFile) Read(p []byte) (int, error) {
+	<-f.drops
+	return f.File.Read(p[:1])
+}
+
+func TestAFileThatArrivesSlowlyMakesHeadway(t *testing.T) {
+	for _, path := range []string{"plain.bin", "probed.x"} {
+		synctest.Test(t, func(t *testing.T) {
+			fsys := tricklingFS{files(path, "    ", "queued.bin", ""), make(chan struct{})}
+			c, _ := newCache(t, fsys, 1)
+			defer close(fsys.drops)
+			var batches []*store.Batch
+			for _, name := range []string{path, "queued.bin"} {
+				batches = append(batches, *seam.Of(c.NewScope("s").Load(name)))
+				synctest.Wait()
+			}
+			for _, b := range batches {
+				before := b.Progress().Headway
+				fsys.drops <- struct{}{}
+				synctest.Wait()
+				assert.Greater(t, b.Progress().Headway, before, path)
+			}
+		})
+	}
+}

@@ -11,37 +11,69 @@ import "iter"
 // graph, and does not recurse, so a chain may be of any length.
 func Find[N comparable](roots []N, edges func(N) []N) iter.Seq2[[]N, int] {
 	return func(yield func([]N, int) bool) {
-		const finished = -1
-		type cursor struct {
-			edges []N
-			next  int
-		}
-		place := map[N]int{} // the index in path, or finished
-		var path []N
-		var cursors []cursor
-		enter := func(n N) {
-			place[n] = len(path)
-			path, cursors = append(path, n), append(cursors, cursor{edges: edges(n)})
+		var s Search[N]
+		var lists [][]N // the edges of each node on the path
+		visit := func(n N) []N {
+			ring := s.Visit(n)
+			if s.Depth() > len(lists) {
+				lists = append(lists, edges(n))
+			}
+			return ring
 		}
 		for _, root := range roots {
-			if _, seen := place[root]; !seen {
-				enter(root)
-			}
-			for len(path) > 0 {
-				last := len(path) - 1
-				c := cursors[last]
-				if c.next == len(c.edges) {
-					place[path[last]] = finished
-					path, cursors = path[:last], cursors[:last]
-					continue
-				}
-				cursors[last].next++
-				if at, seen := place[c.edges[c.next]]; !seen {
-					enter(c.edges[c.next])
-				} else if at != finished && !yield(path[at:], c.next) {
+			for visit(root); s.Depth() > 0; {
+				last := len(lists) - 1
+				if _, edge := s.Next(); edge == len(lists[last]) {
+					s.Leave()
+					lists = lists[:last]
+				} else if ring := visit(lists[last][edge]); ring != nil && !yield(ring, edge) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// Search is the state of a depth-first search, for a caller that follows one
+// edge at a time. The zero value has visited nothing.
+type Search[N comparable] struct {
+	place map[N]int // the index in path, or left
+	path  []N
+	next  []int // the edge of each that Next gives
+}
+
+const left = -1
+
+// Depth returns how many nodes are on the path.
+func (s *Search[N]) Depth() int { return len(s.path) }
+
+// Visit adds n to the path, if it has never been there. If it is there now, Visit
+// returns the cycle from n on, which is valid until the next call.
+func (s *Search[N]) Visit(n N) (ring []N) {
+	switch at, seen := s.place[n]; {
+	case !seen:
+		if s.place == nil {
+			s.place = map[N]int{}
+		}
+		s.place[n] = len(s.path)
+		s.path, s.next = append(s.path, n), append(s.next, 0)
+	case at != left:
+		return s.path[at:]
+	}
+	return nil
+}
+
+// Next returns the last node of the path, and the index of its next edge. The
+// caller visits that edge's target or, if there is no such edge, calls Leave.
+func (s *Search[N]) Next() (n N, edge int) {
+	last := len(s.path) - 1
+	s.next[last]++
+	return s.path[last], s.next[last] - 1
+}
+
+// Leave takes the last node off the path.
+func (s *Search[N]) Leave() {
+	last := len(s.path) - 1
+	s.place[s.path[last]] = left
+	s.path, s.next = s.path[:last], s.next[:last]
 }

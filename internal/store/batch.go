@@ -34,7 +34,7 @@ type todo struct {
 	patterns, files names
 	reached         []*entry
 	updated         int // members that have seen the present reach and priority
-	checked         int // members that are known to lie on no cycle
+	cycles          cycleCheck
 }
 
 func newBatch(s *Scope, r Request) *Batch {
@@ -119,10 +119,8 @@ func (b *Batch) walk() (done bool) {
 	case b.finished:
 		b.walking, b.members = false, nil
 		return true
-	case b.tally.unknown == 0 && t.checked < len(b.members):
-		if !b.g.failCycle(b.members[t.checked].entry) {
-			t.checked++
-		}
+	case b.tally.unknown == 0 && !t.cycles.done(b.members):
+		t.cycles.step(b.g, b.members)
 	default:
 		b.walking, b.resolved, b.globs.known = false, b.tally.unknown == 0, nil
 		b.finishIfDone()

@@ -205,7 +205,7 @@ func (c *Cache) ReadFile(path string) ([]byte, error) {
 	if _, err := c.files.stat(clean); err != nil {
 		return nil, assetError("open", clean, "", err)
 	}
-	content, err := c.files.read(context.Background(), clean)
+	content, err := c.files.read(context.Background(), clean, unwatched{})
 	if err != nil {
 		return nil, assetError("read", clean, "", err)
 	}
@@ -290,6 +290,7 @@ func (c *Cache) Close() error {
 	if c.g.pipeline.closed {
 		return nil
 	}
+	c.g.closing = true
 	c.seal()
 	c.g.retention.setLimit(0)
 	for _, s := range c.open {

@@ -133,7 +133,7 @@ func (c *Checker) probe(path string) (*checked, error) {
 		return file, nil
 	}
 	return file, panics.Catch(func() error {
-		p, err := probe(context.Background(), c.files, path, file.loader)
+		p, err := probe(context.Background(), c.files, path, file.loader, unwatched{})
 		file.fileSize, file.named = p.size, p.deps
 		return err
 	})
@@ -197,7 +197,7 @@ func (c *Checker) dependenciesFirst() (sorted []*checked) {
 func (c *Checker) decode(f *checked) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	content, err := c.files.read(ctx, f.path)
+	content, err := c.files.read(ctx, f.path, unwatched{})
 	if err != nil {
 		return err
 	}

@@ -5,14 +5,15 @@ package store
 type chore func() (done bool)
 
 // choreKind orders the chores. Notices go before walks, so that no batch joins a
-// load that is bound to fail, and walks before releases, so that nothing goes
-// that is about to be pinned.
+// load that is bound to fail, and walks before evictions and releases, so that
+// nothing goes that is about to be pinned.
 type choreKind uint8
 
 const (
 	notices choreKind = iota
 	walks
 	links
+	evictions
 	releases
 	choreKinds
 )

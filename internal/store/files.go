@@ -69,8 +69,16 @@ func (f *files) judge(name string, err error) error {
 	return nil
 }
 
+// reader is told when a part of a file has arrived, and more is to come.
+type reader interface{ arrived() }
+
+// unwatched is a reader whose headway nobody follows.
+type unwatched struct{}
+
+func (unwatched) arrived() {}
+
 // read returns a file's content, which is never nil.
-func (f *files) read(ctx context.Context, name string) ([]byte, error) {
+func (f *files) read(ctx context.Context, name string, by reader) ([]byte, error) {
 	file, err := f.fsys.Open(name)
 	if err != nil {
 		return nil, bare(err)
@@ -78,6 +86,9 @@ func (f *files) read(ctx context.Context, name string) ([]byte, error) {
 	defer file.Close()
 	if download, ok := file.(interface{ SetContext(context.Context) }); ok {
 		download.SetContext(ctx)
+	}
+	if download, ok := file.(interface{ SetProgress(func()) }); ok {
+		download.SetProgress(by.arrived)
 	}
 	// Archives and servers can be wrong about the size, so a large one is believed
 	// only once the file has shown that it has some content.
@@ -104,6 +115,8 @@ func (f *files) read(ctx context.Context, name string) ([]byte, error) {
 			return content, nil
 		case err != nil:
 			return nil, bare(err)
+		case n > 0 && int64(len(content)) != size:
+			by.arrived()
 		}
 	}
 }

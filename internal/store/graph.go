@@ -3,8 +3,6 @@ package store
 import (
 	"errors"
 	"time"
-
-	"github.com/segue/segue/internal/cycle"
 )
 
 // graph is the entries, with the rules by which they come and go. Its methods
@@ -15,7 +13,8 @@ type graph struct {
 	entries   map[string]*entry // by path: neither stale, failed nor disposed
 	all       roster[*entry]    // those and the stale ones
 	epoch     int               // counts the refreshes
-	sealed    bool
+	sealed    bool              // no file loads any more
+	closing   bool              // no scope takes anything any more
 	totals    Totals
 	retention retention
 	chores    chores
@@ -28,7 +27,7 @@ type graph struct {
 func newGraph(f *files, l limits) *graph {
 	g := &graph{mu: new(mutex), loaders: newLoaders(), entries: map[string]*entry{}}
 	g.observers.origin = time.Now()
-	g.retention = retention{totals: &g.totals, doom: g.inbox.doom}
+	g.retention = retention{totals: &g.totals, chores: &g.chores, doom: g.inbox.doom}
 	g.pool = pool{mu: g.mu, observers: &g.observers, afterJob: g.chores.runSome, limits: l}
 	g.pipeline = pipeline{files: f, pool: &g.pool, inbox: &g.inbox, totals: &g.totals, link: g.startLinking, fail: g.fail}
 	return g
@@ -188,36 +187,6 @@ func (g *graph) publish(kind EventKind, e *entry) {
 		event.Wait = max(0, g.observers.now()-e.made-event.Read-event.Decode-event.Finish)
 	}
 	g.observers.publish(event)
-}
-
-// failCycle fails one ring of dependencies that can be reached from root, and
-// reports whether there was one. Everything below root must have been linked.
-func (g *graph) failCycle(root *entry) bool {
-	suspect := func(e *entry) bool { return !e.acyclic && e.state == waiting && len(e.deps) > 0 }
-	if !suspect(root) {
-		return false
-	}
-	var visited []*entry
-	for ring := range cycle.Find([]*entry{root}, func(e *entry) (next []*entry) {
-		visited = append(visited, e)
-		for _, dep := range e.deps {
-			if suspect(dep.to) {
-				next = append(next, dep.to)
-			}
-		}
-		return next
-	}) {
-		paths := make([]string, len(ring))
-		for i, e := range ring {
-			paths[i] = e.path
-		}
-		g.fail(ring[0], cycleError(paths))
-		return true
-	}
-	for _, e := range visited {
-		e.acyclic = true
-	}
-	return false
 }
 
 // markStale parts some entries and all their dependants from their paths, and

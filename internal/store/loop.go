@@ -65,7 +65,10 @@ func (l *loop) foreground() bool {
 		l.loadOne(Transition) || l.loadOne(Game) || l.loadOne(Streamed)
 }
 
-func (l *loop) background() bool { return l.disposeOne(&l.g.inbox.spares) || l.loadOne(Precache) }
+// background discards first too: a half-made value may use its dependencies.
+func (l *loop) background() bool {
+	return l.discardOne() || l.disposeOne(&l.g.inbox.spares) || l.loadOne(Precache)
+}
 
 func (l *loop) deliverOne() bool {
 	q := &l.g.observers.events

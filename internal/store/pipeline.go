@@ -9,10 +9,10 @@ type pipeline struct {
 	link   func(*entry)
 	fail   func(*entry, error)
 
-	speculativeLimit int64 // 0 for none
-	kept             int64 // bytes in the entries' sources
-	allocations      allocationMeter
-	closed           bool // there is no game loop any more
+	speculativeLimit int64                        // 0 for none
+	kept             int64                        // bytes in the entries' sources
+	allocations      perPriority[allocationMeter] // as the backlogs are
+	closed           bool                         // there is no game loop any more
 }
 
 // reschedule brings e's next piece of work in line with the demand for it.

@@ -29,7 +29,7 @@ type pool struct {
 
 	queues perPriority[[phases]fifo[*job]]
 	inHand []*job             // started and not over
-	moves  perPriority[int]   // pieces of work that have ended
+	moves  perPriority[int]   // pieces of work that have ended, and parts of files
 	read   perPriority[int64] // bytes that wait for Decode
 	ahead  perPriority[int64] // bytes that wait for Finish
 

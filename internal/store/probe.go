@@ -15,14 +15,14 @@ type probed struct {
 	deps   []string
 }
 
-func probe(ctx context.Context, f *files, path string, l *Loader) (p probed, err error) {
+func probe(ctx context.Context, f *files, path string, l *Loader, r reader) (p probed, err error) {
 	if l.Decode == nil {
 		return p, errors.New("the loader registered for it has no Decode")
 	}
 	if p.size, err = f.stat(path); err != nil || l.Deps == nil {
 		return p, err
 	}
-	if p.source, err = f.read(ctx, path); err != nil {
+	if p.source, err = f.read(ctx, path, r); err != nil {
 		return p, err
 	}
 	named, err := l.Deps(path, p.source)

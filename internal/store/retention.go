@@ -3,9 +3,11 @@ package store
 import "container/list"
 
 // retention keeps assets that no scope holds, within a limit, oldest out first.
-// Each dependency of a retained entry is held or retained too.
+// Once the notices are done, each dependency of a retained entry is held or
+// retained too.
 type retention struct {
 	totals  *Totals
+	chores  *chores
 	doom    func(*entry) // takes the entries that it lets go
 	limit   int64
 	entries list.List
@@ -16,7 +18,9 @@ func (r *retention) setLimit(limit int64) {
 	if r.limit = limit; limit <= 0 {
 		r.matches = nil
 	}
-	r.trim()
+	for r.entries.Len() > 0 && (r.totals.Bytes.Retained > r.limit || r.limit <= 0) {
+		r.evictOldest()
+	}
 }
 
 func (r *retention) remember(pattern string, matches []string) {
@@ -28,18 +32,35 @@ func (r *retention) remember(pattern string, matches []string) {
 	}
 }
 
-// offer keeps or dooms a ready entry that nobody holds.
+// offer keeps or dooms a ready entry that nobody holds. Chores make room for it.
 func (r *retention) offer(e *entry) {
-	if !r.canKeep(e) {
+	switch {
+	case !r.canKeep(e):
 		r.evict(e)
-		return
+	case r.fits(e):
+		for _, dep := range e.deps {
+			dep.to.retainable = true
+		}
+		r.keep(e)
+	default:
+		r.chores.add(evictions, func() bool { return r.makeRoom(e) })
 	}
-	for _, dep := range e.deps {
-		dep.to.retainable = true
-	}
-	r.keep(e)
-	r.trim()
 }
+
+// makeRoom is a chore: it evicts one entry or, when e fits, offers that again.
+func (r *retention) makeRoom(e *entry) (done bool) {
+	switch {
+	case e.state != ready || e.held() || e.retained != nil:
+	case r.fits(e) || r.entries.Len() == 0 || !e.retainable || e.stale:
+		r.offer(e)
+	default:
+		r.evictOldest()
+		return false
+	}
+	return true
+}
+
+func (r *retention) fits(e *entry) bool { return e.bytes <= r.limit-r.totals.Bytes.Retained }
 
 // keep adds e as the newest.
 func (r *retention) keep(e *entry) {
@@ -60,11 +81,7 @@ func (r *retention) canKeep(e *entry) bool {
 	return true
 }
 
-func (r *retention) trim() {
-	for r.entries.Len() > 0 && (r.totals.Bytes.Retained > r.limit || r.limit <= 0) {
-		r.evict(r.entries.Front().Value.(*entry))
-	}
-}
+func (r *retention) evictOldest() { r.evict(r.entries.Front().Value.(*entry)) }
 
 // remove takes e out, if it is in.
 func (r *retention) remove(e *entry) {
@@ -76,18 +93,25 @@ func (r *retention) remove(e *entry) {
 	}
 }
 
-// evict dooms an entry that nobody holds, and the retained ones that need it.
-func (r *retention) evict(first *entry) {
-	r.remove(first)
-	for todo := []*entry{first}; len(todo) > 0; {
-		e := todo[len(todo)-1]
-		todo, e.retainable = todo[:len(todo)-1], false
-		r.doom(e)
-		for i := 0; i < len(e.dependants) && r.entries.Len() > 0; i++ {
-			if parent := e.dependants[i].from; parent.retained != nil {
-				r.remove(parent)
-				todo = append(todo, parent)
-			}
-		}
+// evict dooms an entry that nobody holds, and then the retained ones that need
+// it, one in each chore. It goes from the end, as [copyInPages] does.
+func (r *retention) evict(e *entry) {
+	r.remove(e)
+	e.retainable = false
+	r.doom(e)
+	if len(e.dependants) == 0 || r.entries.Len() == 0 {
+		return
 	}
+	next := len(e.dependants)
+	r.chores.add(notices, func() bool {
+		if next = min(next, len(e.dependants)) - 1; next < 0 {
+			return true
+		}
+		if parent := e.dependants[next].from; parent.retained != nil {
+			r.evict(parent)
+		} else if !parent.held() { // it may be waiting for room, and now needs none
+			parent.retainable = false
+		}
+		return false
+	})
 }

@@ -24,9 +24,10 @@ func TestRetentionKeepsTheNewestThatFit(t *testing.T) {
 		"or with its dependency":   {20, [][]string{{"a.x", "map.x"}, {"b.x"}}, []string{"b.x"}},
 		"a dependency too large":   {20, [][]string{{"sheet.x"}}, nil},
 		"which is released first":  {20, [][]string{{"z.x", "sheet.x"}}, nil},
+		"no room is made in vain":  {100, [][]string{{"a.x", "b.x", "atlas.x"}}, []string{"b.x"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, store.Inline, "a.x", "", "b.x", "", "c.x", "", "z.x", "big", "map.x", "a.x", "sheet.x", "z.x")
+			r := newRig(t, store.Inline, "a.x", "", "b.x", "", "c.x", "", "z.x", "big", "map.x", "a.x", "sheet.x", "z.x", "atlas.x", "big a.x")
 			r.SetRetainLimit(tc.limit)
 			for _, paths := range tc.visits {
 				r.load(paths...).Retain()

@@ -146,7 +146,7 @@ func (s *Scope) Load(r Request) *Batch {
 	switch {
 	case s.view:
 		b.end(errors.New("segue: the scope given to Finish cannot load; name the files in the loader's Deps"))
-	case s.g.pipeline.closed:
+	case s.g.closing:
 		b.end(errClosed)
 	case s.released:
 		b.end(errReleased)

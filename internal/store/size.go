@@ -4,7 +4,7 @@ import (
 	"image"
 	"image/color"
 	"runtime/metrics"
-	"sync/atomic"
+	"sync"
 )
 
 // ImageBytes returns the memory of an image: four bytes a pixel, as on a GPU, or
@@ -31,18 +31,41 @@ func knownSize(value any) (bytes int64, known bool) {
 
 // allocationMeter bounds the size of decoded values of any other type by what
 // the process allocated while they were decoded. To look inside such a value
-// would race with the owners of whatever it points to.
-type allocationMeter struct{ claimed atomic.Uint64 }
+// would race with the owners of whatever it points to. Decodes that overlap share
+// the bytes out: each byte goes to the first of them that ends after it was
+// allocated. It is safe from any goroutine.
+type allocationMeter struct {
+	mu      sync.Mutex
+	running int
+	claimed uint64 // a reading of allocatedSoFar
+}
 
+// allocatedSoFar does not stop the world, as runtime.ReadMemStats would.
 func allocatedSoFar() uint64 {
 	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()
 }
 
-// claimSince returns the bytes allocated since a reading of allocatedSoFar, less
-// those that another decode has claimed.
-func (m *allocationMeter) claimSince(before uint64) int64 {
-	now := allocatedSoFar()
-	return int64(now - min(now, max(before, m.claimed.Swap(now))))
+func (m *allocationMeter) begin() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.running++; m.running == 1 {
+		m.claimed = allocatedSoFar()
+	}
+}
+
+// claim returns the bytes that no other decode has claimed.
+func (m *allocationMeter) claim() int64 {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	before := m.claimed
+	m.claimed = allocatedSoFar()
+	return int64(m.claimed - before)
+}
+
+func (m *allocationMeter) end() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.running--
 }

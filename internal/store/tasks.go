@@ -27,6 +27,17 @@ func (t *entryTask) start() {
 	}
 }
 
+// arrived counts a part of the file as headway, also for those behind it in line.
+func (t *entryTask) arrived() {
+	pool := t.p.pool
+	pool.mu.Lock()
+	defer pool.mu.Unlock()
+	if !t.over {
+		*pool.moves.at(max(t.priority, Precache))++
+		t.start()
+	}
+}
+
 func (t *entryTask) fail(err error) {
 	e := t.e
 	switch e.took[t.phase] = t.took; t.phase {
@@ -53,7 +64,7 @@ func (p *pipeline) newProbe(e *entry) *job {
 }
 
 func (t *probeTask) run(ctx context.Context) (err error) {
-	t.found, err = probe(ctx, t.p.files, t.path, t.e.loader)
+	t.found, err = probe(ctx, t.p.files, t.path, t.e.loader, t)
 	return err
 }
 
@@ -87,7 +98,7 @@ func (p *pipeline) newRead(e *entry) *job {
 
 func (t *readTask) run(ctx context.Context) (err error) {
 	if t.content == nil {
-		t.content, err = t.p.files.read(ctx, t.path)
+		t.content, err = t.p.files.read(ctx, t.path, t)
 	}
 	if estimate := t.e.loader.Estimate; err == nil && estimate != nil {
 		t.estimate = estimate(t.path, t.content)
@@ -128,22 +139,28 @@ type decodeTask struct {
 	value   any
 	size    int64 // of the value, if its type tells
 	ahead   int64 // what the value adds to the backlog: at first the Estimate
+	meter   *allocationMeter
+}
+
+func (t *decodeTask) start() {
+	t.meter = t.p.allocations.at(t.priority)
+	t.entryTask.start()
 }
 
 func (t *decodeTask) run(ctx context.Context) (err error) {
 	loader, content := t.e.loader, t.content
 	t.content = nil
-	var before uint64
 	measure := t.ahead <= 0 && !loader.raw && !t.p.pool.inline() // inline, nothing is decoded ahead
 	if measure {
-		before = allocatedSoFar()
+		t.meter.begin()
+		defer t.meter.end()
 	}
 	if t.value, err = loader.Decode(ctx, t.path, content); err != nil {
 		return err
 	}
 	size, known := knownSize(t.value)
 	if t.size, t.ahead = size, max(t.ahead, t.bytes, size); measure && !known {
-		t.ahead = max(t.ahead, t.p.allocations.claimSince(before))
+		t.ahead = max(t.ahead, t.meter.claim())
 	}
 	return nil
 }
