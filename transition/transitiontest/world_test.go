@@ -13,6 +13,7 @@ import (
 	"github.com/segue/segue/coro"
 	"github.com/segue/segue/data"
 	"github.com/segue/segue/handlers"
+	"github.com/segue/segue/internal/seam"
 	"github.com/segue/segue/transition"
 	"github.com/segue/segue/transition/stream"
 )
@@ -107,4 +108,20 @@ func TestAnActionWaitsForAFocusThatMovedLateInItsFrame(t *testing.T) {
 		p.m.Tasks().Start("walk", func(*coro.Co) error { MoveFocus(image.Pt(100, 10)).run(p); return nil })
 	}}
 	Run(t, streamed(plainRoom), []Case{{From: "town", Do: Do{inATask, WantRegions("r0 r1")}}})
+}
+
+// busyFor is a streamer with work that the manager knows nothing of yet.
+type busyFor struct {
+	until time.Duration
+	p     *player
+}
+
+func (busyFor) MoveFocus(...image.Point) {}
+func (b busyFor) Busy() bool             { return b.p.now() < b.until }
+
+func TestAnActionWaitsForABusyStreamer(t *testing.T) {
+	p := check(t, village(nil), Case{Do: Do{{settles: true, run: func(p *player) {
+		seam.Of(p.m).Streamers = append(seam.Of(p.m).Streamers, busyFor{time.Second, p})
+	}}}})
+	assert.GreaterOrEqual(t, p.now(), time.Second)
 }
