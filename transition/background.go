@@ -82,6 +82,14 @@ func (bg *background) resetTimeout() {
 	}
 }
 
+// withEntering returns some visits, and those of an Add that is in its Enter stage.
+func (bg *background) withEntering(visits stack) stack {
+	if b := bg.active; b != nil && b.stage == data.Enter {
+		return b.withArriving(visits)
+	}
+	return visits
+}
+
 // load starts and follows the loads, and ends the requests that fail before their turn.
 func (bg *background) load() {
 	defer bg.sweep()

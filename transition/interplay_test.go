@@ -108,6 +108,15 @@ func TestCloseGivesARunningBackgroundExitItsOwnTime(t *testing.T) {
 	assert.NoError(t, g.Close())
 }
 
+func TestABackgroundSceneCanAutosaveAsItEnters(t *testing.T) {
+	g := newFlowGame(t).reach("town")
+	var saved []byte
+	g.hooks["vault.OnEnter"] = func(*handlers.Context) (err error) { saved, err = g.Save(); return err }
+	require.NoError(t, g.finish(g.Add("vault", background)))
+	require.NoError(t, g.finish(g.Restore(saved)))
+	assert.Equal(t, "town vault hud", g.live())
+}
+
 func TestAReplacedRequestTakesNoPersistentSceneWithIt(t *testing.T) {
 	for name, ask := range map[string]func(g *editedGame) (*transition.Ticket, error){
 		"Refresh": func(g *editedGame) (*transition.Ticket, error) { return g.Refresh([]string{"**"}) },

@@ -49,7 +49,7 @@ func (m *Manager) Save() ([]byte, error) {
 	} else if from := m.machine.handover; from != nil {
 		visits = from.scenes()
 	}
-	saved, err := m.saves().write(visits, past)
+	saved, err := m.saves().write(m.background.withEntering(visits), past)
 	return saved, refusal("Save", err)
 }
 

@@ -42,6 +42,18 @@ func (s *simulation) sendErrand(rng *rand.Rand, w wish) {
 	s.errands[ticket.ID()].order = s.lastAsked
 }
 
+// arriving returns the scenes of the unfinished Adds, as they would enter.
+func (s *simulation) arriving() (all []stay) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, e := range s.errands {
+		if e.kind == data.Add {
+			all = append(all, s.bringWith([]stay{{scene: e.scene, payload: e.payload}}, e.scene)...)
+		}
+	}
+	return all
+}
+
 // judgeErrandStep holds one change to the stack against the background request that made it.
 func (s *simulation) judgeErrandStep(d *data.SceneChangeData, scene string, entered bool, before []stay) {
 	s.mu.Lock()

@@ -16,14 +16,28 @@ type savedGame struct {
 	content []byte
 	states  []state
 	moment  string
+
+	arriving []stay // scenes that a background Add may have brought as far as Enter
+	entering string // and the one whose OnEnter saved, which must be there
 }
 
 // maybeSave saves now and then. It is called between frames, in hooks and in subscribers.
 func (s *simulation) maybeSave() {
-	if s.rng == nil || s.rng.IntN(40) > 0 {
-		return
+	if s.rng != nil && s.rng.IntN(40) == 0 {
+		s.save("")
 	}
+}
+
+// maybeAutosave is for the OnEnter of a background Add.
+func (s *simulation) maybeAutosave(scene string) {
+	if s.rng != nil && s.rng.IntN(8) == 0 && len(s.saved([]stay{{scene: scene}})) > 0 {
+		s.save(scene)
+	}
+}
+
+func (s *simulation) save(entering string) {
 	saved := s.expectSave()
+	saved.entering, saved.arriving = entering, s.arriving()
 	content, err := s.m.Save()
 	if errors.Is(err, transition.ErrNoScene) && slices.ContainsFunc(saved.states, func(st state) bool { return len(st.stack) == 0 }) {
 		return
@@ -75,8 +89,12 @@ func (s *simulation) proveSaves() {
 	for _, saved := range s.unproven {
 		s.tally["save "+saved.moment]++
 		got := finish(s.twin.Restore(saved.content))
-		i := slices.IndexFunc(saved.states, func(st state) bool { return slices.Equal(st.stack, got) })
+		i := slices.IndexFunc(saved.states, func(st state) bool {
+			return slices.Equal(st.stack, without(got, func(v stay) bool { return !has(st.stack, v.scene) && slices.Contains(saved.arriving, v) }))
+		})
 		require.GreaterOrEqual(s.t, i, 0, "a save %s gave %v, not one of %v: %s", saved.moment, got, saved.states, saved.content)
+		require.True(s.t, saved.entering == "" || has(got, saved.entering), "%s is not in its own autosave, %v", saved.entering, got)
+		saved.states[i].stack = got
 		for now := saved.states[i]; len(now.past) > 0; {
 			now.stack = s.observe(s.twin)
 			now, _ = s.apply(&wish{kind: data.Change, back: true}, now, now.stack)

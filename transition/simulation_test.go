@@ -172,7 +172,9 @@ func (s *simulation) hook(name string) handlers.Hook {
 	return func(c *handlers.Context) error {
 		assert.ElementsMatch(s.t, s.needs(c.Scene.Name), c.Assets.Paths(), "a hook finds its assets")
 		s.checkValues(c.Visit, name == "OnEnter")
-		s.maybeSave()
+		if s.maybeSave(); name == "OnEnter" && (s.running == nil || s.running.data.ID != c.Data.ID) {
+			s.maybeAutosave(c.Scene.Name)
+		}
 		switch target := c.Scene.Name + "." + name; s.fault(target) {
 		case "fails":
 			s.hookFailed(c.Data)
