@@ -31,13 +31,13 @@ func Open(fsys fs.FS) (fs.FS, error) {
 	if err != nil {
 		return nil, fmt.Errorf("segue: open the pack: %w", err)
 	}
-	return index.NewFS(x, func(_ context.Context, e index.Entry) ([]byte, error) {
+	return index.NewFS(x, func(ctx context.Context, e index.Entry) ([]byte, error) {
 		stored, err := fsys.Open(e.Hash.Path())
 		if err != nil {
 			return nil, fmt.Errorf("the pack is incomplete: %w", err)
 		}
 		defer stored.Close()
-		return e.ReadContent(stored)
+		return e.ReadContent(ctx, stored)
 	}), nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,6 +45,10 @@ func listSources(ctx context.Context, src fs.FS, dir string, opts WriteOptions) 
 	w.output, _ = os.Stat(dir) // making the folder reports what is wrong with it
 	if os.SameFile(root, w.output) {
 		return nil, errors.New("the pack needs a folder other than its source")
+	}
+	stored := filepath.Join(dir, index.Folder)
+	if info, err := os.Stat(stored); err == nil && os.SameFile(root, info) {
+		return nil, fmt.Errorf("the pack would store its files in %s, which is the source; choose another folder", stored)
 	}
 	if _, err := fs.Stat(src, IndexName); err == nil {
 		return nil, fmt.Errorf("the source is itself a pack: it has %s", IndexName)

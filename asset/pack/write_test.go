@@ -198,3 +198,14 @@ func TestProgressNamesEachFileAndEndsAtTheTotal(t *testing.T) {
 	}})
 	assert.ElementsMatch(t, slices.Collect(maps.Keys(src)), seen)
 }
+
+func TestAPackIsNotWrittenIntoItsSource(t *testing.T) {
+	dir := t.TempDir()
+	src := filepath.Join(dir, "files")
+	require.NoError(t, os.CopyFS(src, files{"a": "a"}.fs()))
+	_, err := pack.Write(t.Context(), dir, os.DirFS(src), pack.WriteOptions{})
+	assert.ErrorContains(t, err, "which is the source")
+	entries, err := os.ReadDir(src)
+	require.NoError(t, err)
+	assert.Len(t, entries, 1)
+}

@@ -61,7 +61,7 @@ func openCache(dir string, limit int64) (*cache, error) {
 // before returns a Fetch that calls download only for what the cache lacks.
 func (c *cache) before(download index.Fetch) index.Fetch {
 	return func(ctx context.Context, e index.Entry) ([]byte, error) {
-		if content, err := c.read(e); err == nil {
+		if content, err := c.read(ctx, e); err == nil {
 			return content, nil
 		}
 		content, err := download(ctx, e)
@@ -74,13 +74,13 @@ func (c *cache) before(download index.Fetch) index.Fetch {
 
 func (c *cache) pathOf(h index.Hash) string { return filepath.Join(c.dir, h.FileName()) }
 
-func (c *cache) read(e index.Entry) ([]byte, error) {
+func (c *cache) read(ctx context.Context, e index.Entry) ([]byte, error) {
 	file, err := os.Open(c.pathOf(e.Hash))
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	content, err := e.ReadContent(file)
+	content, err := e.ReadContent(ctx, file)
 	if err != nil {
 		return nil, err
 	}

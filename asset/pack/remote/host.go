@@ -81,7 +81,7 @@ func (h *host) file(ctx context.Context, e index.Entry) ([]byte, error) {
 		buffered := bufio.NewReader(body)
 		start, _ := buffered.Peek(64) // a page may be longer than the file; an error comes again below
 		page := isWebPage(start)
-		content, err := e.ReadContent(buffered)
+		content, err := e.ReadContent(ctx, buffered)
 		if page && errors.Is(err, index.ErrDamaged) {
 			err = errWebPage
 		}

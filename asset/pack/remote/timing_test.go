@@ -117,3 +117,21 @@ func TestARequestThatWaitsForAConnectionHasNotStalled(t *testing.T) {
 		readers.Wait()
 	})
 }
+
+func TestADownloadThatMovesOutlastsTheGamesTimeout(t *testing.T) {
+	cave := strings.Repeat("x", 300)
+	l := &line{site: newSite(t, gameFiles(cave))}
+	synctest.Test(t, func(t *testing.T) {
+		fsys, err := remote.Open(t.Context(), l.site.url, remote.Options{Client: &http.Client{Transport: l}})
+		require.NoError(t, err)
+		g := startInTown(t, fsys)
+		l.perByte = time.Second / 2
+		ticket, err := g.m.Change("cave")
+		require.NoError(t, err)
+		for ; !ticket.Finished(); time.Sleep(time.Second) {
+			require.NoError(t, g.m.Update(0))
+		}
+		require.NoError(t, ticket.Err())
+		assert.Equal(t, cave, g.shows())
+	})
+}

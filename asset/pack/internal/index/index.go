@@ -4,6 +4,7 @@ package index
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -70,11 +71,11 @@ type Entry struct {
 }
 
 // ReadContent reads the entry's content from r, and verifies it. With
-// [ErrDamaged] it returns what it has read.
-func (e Entry) ReadContent(r io.Reader) ([]byte, error) {
+// [ErrDamaged] it returns what it has read. ctx is the one that a [Fetch] got.
+func (e Entry) ReadContent(ctx context.Context, r io.Reader) ([]byte, error) {
 	const onTrust = 16 << 20 // an index can claim any size
 	content := bytes.NewBuffer(make([]byte, 0, min(e.Size, onTrust)+bytes.MinRead+1))
-	n, err := content.ReadFrom(io.LimitReader(r, e.Size+1))
+	n, err := content.ReadFrom(io.LimitReader(followed{ctx, r}, e.Size+1))
 	switch {
 	case err != nil:
 		return nil, err
