@@ -32,13 +32,13 @@ func TestTheModuleInstallsAndRunsATransition(t *testing.T) {
 		require.NoError(t, os.WriteFile(path, []byte(content), 0o644))
 	}
 
-	repository := filepath.Join(scratch, "segue.git")
-	command(t, scratch, nil, "git", "clone", "--quiet", "--bare", checkout, repository)
+	repository := filepath.Join(scratch, "segue") // unlike a linked worktree, a clone can be zipped
+	command(t, scratch, nil, "git", "clone", "--quiet", checkout, repository)
 	command(t, repository, nil, "git", "update-ref", "refs/heads/main", command(t, checkout, nil, "git", "rev-parse", "HEAD"))
 
 	const version = "v0.1.0"
 	var archive bytes.Buffer
-	require.NoError(t, zip.CreateFromVCS(&archive, gomodule.Version{Path: module, Version: version}, checkout, "HEAD", ""))
+	require.NoError(t, zip.CreateFromVCS(&archive, gomodule.Version{Path: module, Version: version}, repository, "HEAD", ""))
 	served := filepath.Join(scratch, "proxy", module, "@v", version)
 	write(served+".zip", archive.String())
 	write(served+".mod", read(t, "go.mod"))
