@@ -1,4 +1,4 @@
-// Film plays the adventure by a script, and writes every third frame to standard
+// Film plays the adventure by a script, and writes every fourth frame to standard
 // output as PPM images, of which docs/draw-pictures makes the README's animation.
 // The game is stepped tick by tick, so a slow machine makes the same film.
 package main
@@ -24,7 +24,7 @@ import (
 	"github.com/segue/segue/transition"
 )
 
-const ticksPerFrame = 3
+const ticksPerFrame = 4
 
 // move is what the player does for some ticks, and the scene that this must end in.
 type move struct {
@@ -41,7 +41,7 @@ func script() []move {
 		{right, 44, "town"}, {up, 22, "shop"}, {wait, 45, "shop"},
 		{up, 25, "shop"}, {wait, 20, "shop"}, {down, 42, "town"}, {wait, 30, "town"},
 		{down, 16, "town"}, {left, 44, "town"}, {up, 70, "town"}, {wait, 90, "cave"},
-		{up, 80, "cave"}, {wait, 60, "cave"},
+		{up, 40, "cave"}, {wait, 60, "cave"},
 	}
 }
 
