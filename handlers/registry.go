@@ -40,7 +40,7 @@ func (r *Registry) RegisterFactory(t data.SceneType, f func() Handler, opts ...O
 }
 
 func (r *Registry) add(t data.SceneType, handler func() (Handler, error), opts []Option, fault error) error {
-	entry := handlerlink.Type[Handler]{New: handler}
+	entry := handlerlink.Type[Handler]{New: handler, PlainFuncs: plainFuncs}
 	if t == "" {
 		fault = errors.Join(fault, errors.New("the type is empty, which marks scenes that need no handler"))
 	}

@@ -254,3 +254,17 @@ func TestARequestWithNothingToDoLeavesNoScenePaused(t *testing.T) {
 	g.tick(2)
 	assert.Greater(t, g.level("a").updates, before)
 }
+
+func TestABackgroundRemoveOutlastsTheRecoveryOfAReplacedChange(t *testing.T) {
+	g := newGame(t, faded).reach("a", "chat")
+	g.hooks["c.OnEnter"] = broken
+	var removed *transition.Ticket
+	g.at(data.Preload, func() {
+		removed = g.ask(g.Remove("chat", background))
+		g.ask(g.Change("c", transition.WithPolicy(transition.Replace)))
+	})
+	g.ask(g.Change("b"))
+	g.idle()
+	require.NoError(t, g.finish(removed, nil))
+	assert.Equal(t, "a", g.live())
+}

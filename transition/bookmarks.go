@@ -14,35 +14,30 @@ type bookmarks struct {
 	taking   bool
 }
 
-// bookmarker returns the visit's handler, if that takes bookmarks of its own.
-func (v *visit) bookmarker() (handlers.Bookmarker, bool) {
-	switch h := v.Handler.(type) {
-	case handlers.Funcs:
-		return h, h.Bookmark != nil
-	case *handlers.Funcs:
-		return h, h.Bookmark != nil
-	case handlers.Bookmarker:
-		return h, true
-	}
-	return nil, false
+// expected reports whether a visit that has yet to enter, and so cannot be asked,
+// looks as if it will take bookmarks.
+func (b *bookmarks) expected(v *visit) bool {
+	_, ok := v.Handler.(handlers.Bookmarker)
+	registered, _ := b.registry.Types.Get(v.Scene.Type)
+	return ok && !registered.PlainFuncs(v.Handler)
 }
 
 // take returns a visit's bookmark, if it has one.
 func (b *bookmarks) take(v *visit) (bookmark any, ok bool, err error) {
-	handler, ok := v.bookmarker()
-	if !ok {
+	handler, ok := v.Handler.(handlers.Bookmarker)
+	if funcs, is := handler.(handlers.Funcs); !ok || is && funcs.Bookmark == nil {
 		return nil, false, nil
 	}
 	if b.taking {
 		return nil, false, errors.New("a game cannot be saved from inside OnBookmark")
 	}
-	b.taking = true
+	b.taking, v.state.NoBookmark = true, false
 	defer func() { b.taking = false }()
 	err = b.caller.invoke(v.Scene.Name, "OnBookmark", func() error {
 		bookmark = handler.OnBookmark(&v.Visit)
 		return b.registry.checkPayload(&v.Scene, bookmark)
 	})
-	return bookmark, err == nil, err
+	return bookmark, err == nil && !v.state.NoBookmark, err
 }
 
 // layout returns visits as they can be brought back: the live ones from where

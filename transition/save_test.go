@@ -1,6 +1,7 @@
 package transition_test
 
 import (
+	"bytes"
 	"os"
 	"testing"
 
@@ -105,4 +106,30 @@ func TestAFailedRestoreKeepsTheScenesAndTheHistory(t *testing.T) {
 	assert.ErrorIs(t, g.finish(g.Restore(saved)), errBroken)
 	assert.Equal(t, "inn hud chat", g.live())
 	assert.Equal(t, []string{"a"}, g.walkBack())
+}
+
+type drawn struct{ handlers.Funcs }
+
+type drawnAndMarked struct{ handlers.Funcs }
+
+func (drawnAndMarked) OnBookmark(*handlers.Visit) any { return nil }
+
+func TestAModalIsSavedOnlyIfItTakesBookmarks(t *testing.T) {
+	marked := handlers.Funcs{Bookmark: func(*handlers.Visit) any { return nil }}
+	for name, c := range map[string]struct {
+		handler        handlers.Handler
+		entering, live bool
+	}{
+		"Funcs":                        {handlers.Funcs{}, false, false},
+		"embedded Funcs":               {&drawn{}, false, false},
+		"Funcs with a Bookmark":        {marked, true, true},
+		"the same, embedded":           {drawn{marked}, true, true},
+		"a method over embedded Funcs": {drawnAndMarked{}, false, true},
+	} {
+		g := newFlowGame(t, declare(data.Scene{Name: "menu", Type: "menu", Modal: true})).reach("a")
+		require.NoError(t, g.Handlers().Register("menu", c.handler))
+		g.at(data.Enter, func() { assert.Equal(t, c.entering, bytes.Contains(g.save(), []byte("menu")), name) })
+		require.NoError(t, g.finish(g.Add("menu")))
+		assert.Equal(t, c.live, bytes.Contains(g.save(), []byte("menu")), name)
+	}
 }

@@ -23,10 +23,15 @@ type saves struct {
 // write is for the game loop.
 func (s saves) write(visits stack, past history) ([]byte, error) {
 	var err error
-	layout := s.bookmarks.layout(visits.filter(func(v *visit) bool {
-		_, takesBookmarks := v.bookmarker()
-		return v.region == nil && (!v.isModal() || takesBookmarks)
-	}), func(scene string, fault error) { err = errors.Join(err, fmt.Errorf("scene %q: %w", scene, fault)) })
+	var layout scenegraph.Layout
+	visits = visits.filter(func(v *visit) bool { return v.region == nil })
+	for i, e := range s.bookmarks.layout(visits, func(scene string, fault error) {
+		err = errors.Join(err, fmt.Errorf("scene %q: %w", scene, fault))
+	}) {
+		if v := visits[i]; !e.Modal() || e.Marked || !v.live && !v.over && s.bookmarks.expected(v) {
+			layout = append(layout, e)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -17,9 +17,11 @@ import (
 // Type is what a game registered for a scene type.
 type Type[H any] struct {
 	// New returns the handler for a visit. It runs the game's code.
-	New      func() (H, error)
-	Takes    reflect.Type // of its payloads; nil for any
-	Preloads []func(s data.Scene, payload any) []string
+	New   func() (H, error)
+	Takes reflect.Type // of its payloads; nil for any
+	// PlainFuncs reports whether a handler is, or embeds, a Funcs with no Bookmark.
+	PlainFuncs func(H) bool
+	Preloads   []func(s data.Scene, payload any) []string
 }
 
 // Table is a map that is filled once per key. It is safe from any goroutine.
@@ -79,10 +81,12 @@ type Visit struct {
 	EachFrame []func(dt time.Duration)
 	Region    bool // it is a streamed region of another visit
 	Record    any  // the manager's own
-	Cleanups  []func()
-	Shown     bool
-	Leaving   bool // the running request is about to exit it, so it gets no OnUpdate
-	Ended     bool
+	// NoBookmark says that OnBookmark has only reached a Funcs with no Bookmark.
+	NoBookmark bool
+	Cleanups   []func()
+	Shown      bool
+	Leaving    bool // the running request is about to exit it, so it gets no OnUpdate
+	Ended      bool
 }
 
 // Report is how a handlers.Context reaches the progress bar.
