@@ -16,7 +16,7 @@ import (
 
 func TestFromTiledDefinesOnlyTheScenesThatAreMissing(t *testing.T) {
 	declared := []data.Scene{
-		{Name: "lair", Type: "boss", Map: "w/a.tmx"}, {Name: "b"},
+		{Name: "lair", Type: "boss", Map: `.\w\a.tmx`}, {Name: "b"},
 		{Name: "intro", Map: "w/c.tmx"}, {Name: "c", Map: "w/c.tmx"},
 		{Name: "d-map", Map: "w/d.tmx", Modal: true},
 	}

@@ -51,9 +51,9 @@ type stamp struct {
 func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime(), info.Mode()} }
 
 // isScratch reports whether a name is hidden, or is one that editors give to
-// their backups and locks. Others, which are soon renamed, need no rule.
+// their backups and locks, or a game to its log. Others, which are soon renamed, need no rule.
 func isScratch(base string) bool {
-	suffixes := []string{"~", ".tmp", ".bak", ".swp", ".orig", ".autosave", ".lock", "___jb_tmp___", "___jb_old___"}
+	suffixes := []string{"~", ".tmp", ".bak", ".swp", ".orig", ".autosave", ".lock", ".log", "___jb_tmp___", "___jb_old___"}
 	lower := strings.ToLower(base)
 	return strings.HasPrefix(base, ".") || strings.HasPrefix(base, "~") || strings.HasPrefix(base, "#") && strings.HasSuffix(base, "#") ||
 		slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(lower, suffix) })

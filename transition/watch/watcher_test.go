@@ -96,7 +96,7 @@ func TestHowPeopleSave(t *testing.T) {
 			d.save(town)
 		}, []string{town}},
 		"editors' own files": {func(d *desk) {
-			d.save("maps/#town.tmx#", "maps/.#town.tmx", town+".BAK", town+"___jb_tmp___", "art/~$a.png", "art/a.tmp", ".git/objects/ab")
+			d.save("maps/#town.tmx#", "maps/.#town.tmx", town+".BAK", town+"___jb_tmp___", "art/~$a.png", "art/a.tmp", "game.log", ".git/objects/ab")
 		}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
