@@ -30,8 +30,8 @@ type Decoder[T ~uint32] struct {
 	zstd   *zstd.Decoder
 }
 
-// Decode returns exactly n cells, or an error. It never decompresses more than
-// they take. No encoding means CSV.
+// Decode returns exactly n cells, in rows of width, or an error. It never
+// decompresses more than they take. No encoding means CSV.
 func (d *Decoder[T]) Decode(ctx context.Context, text []byte, encoding, compression string, width, n int) ([]T, error) {
 	switch {
 	case encoding != "" && encoding != "csv" && encoding != "base64":
