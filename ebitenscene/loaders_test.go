@@ -178,7 +178,7 @@ func TestAnUploadThatIsDroppedGivesItsRoomBack(t *testing.T) {
 }
 
 func TestUploadsAreSpreadOverFramesWhateverTheBudget(t *testing.T) {
-	for name, tt := range map[string]struct{ count, side int }{"one large": {1, 2048}, "many small": {64, 256}} {
+	for name, tt := range map[string]struct{ count, side int }{"one large": {1, 2048}, "many small": {64, 256}, "very many tiny": {1000, 1}} {
 		t.Run(name, func(t *testing.T) {
 			files := fstest.MapFS{}
 			for i := range tt.count {
@@ -196,7 +196,7 @@ func TestUploadsAreSpreadOverFramesWhateverTheBudget(t *testing.T) {
 				cache.Update(time.Hour)
 			}
 			require.NoError(t, batch.Err())
-			assert.GreaterOrEqual(t, frames, 3, "for 16 MiB")
+			assert.GreaterOrEqual(t, frames, 3)
 			assert.LessOrEqual(t, frames, 10)
 		})
 	}

@@ -25,6 +25,10 @@ const (
 // copies writes into, for good.
 const bandBytes = 1 << 20
 
+// What a write and a new texture cost the driver however small they are, as the
+// bytes that would take as long.
+const writeOverhead, textureOverhead = 16 << 10, 128 << 10
+
 // textures makes and frees a loader's images. The mutex is for a loader that
 // is registered with several caches.
 type textures struct {
@@ -36,20 +40,20 @@ type textures struct {
 
 func newTextures() *textures { return &textures{onAtlas: map[*ebiten.Image]int{}} }
 
-func (t *textures) create(size image.Point) *ebiten.Image {
+func (t *textures) create(size image.Point) (img *ebiten.Image, shared bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	pixels, padded, room := size.X*size.Y, (size.X+1)*(size.Y+1), atlasRoom
 	if pixels > maxTinyImage {
 		room /= 2
 	}
-	shared := pixels <= maxAtlasImage && max(size.X, size.Y) <= maxAtlasSide && t.used+padded <= room
-	img := ebiten.NewImageWithOptions(image.Rectangle{Max: size}, &ebiten.NewImageOptions{Unmanaged: !shared})
+	shared = pixels <= maxAtlasImage && max(size.X, size.Y) <= maxAtlasSide && t.used+padded <= room
+	img = ebiten.NewImageWithOptions(image.Rectangle{Max: size}, &ebiten.NewImageOptions{Unmanaged: !shared})
 	if shared {
 		t.onAtlas[img] = padded
 		t.used += padded
 	}
-	return img
+	return img, shared
 }
 
 func (t *textures) free(img *ebiten.Image) {
@@ -76,8 +80,9 @@ type upload struct {
 	textures *textures
 	pixels   *image.RGBA // with no gap between its rows
 	image    *ebiten.Image
-	rows     int // in a band
-	next     int // row
+	shared   bool // the image is on the atlas
+	rows     int  // in a band
+	next     int  // row
 }
 
 func newUpload(t *textures, pixels *image.RGBA) (*upload, error) {
@@ -86,7 +91,9 @@ func newUpload(t *textures, pixels *image.RGBA) (*upload, error) {
 		return nil, fmt.Errorf("%w: the image is %d by %d pixels, and this GPU takes %d a side",
 			asset.ErrTooLarge, size.X, size.Y, limit)
 	}
-	return &upload{textures: t, pixels: pixels, image: t.create(size), rows: min(size.Y, max(1, bandBytes/pixels.Stride))}, nil
+	u := &upload{textures: t, pixels: pixels, rows: min(size.Y, max(1, bandBytes/pixels.Stride))}
+	u.image, u.shared = t.create(size)
+	return u, nil
 }
 
 // writeBand reports whether the band was the last.
@@ -102,10 +109,14 @@ func (u *upload) writeBand() (done bool) {
 }
 
 func (u *upload) steps() asset.Steps {
+	overhead := textureOverhead
+	if u.shared {
+		overhead = writeOverhead
+	}
 	return asset.Steps{
 		Step:   func() (any, bool, error) { return u.image, u.writeBand(), nil },
 		Cancel: func() { u.textures.free(u.image) },
-		Bytes:  int64(u.rows * u.pixels.Stride),
+		Bytes:  int64(u.rows*u.pixels.Stride + overhead),
 	}
 }
 
