@@ -18,6 +18,7 @@ func (h host) Running() bool                { return h.s.run.busy.Load() }
 func (h host) Now() time.Duration           { return h.s.meter.now() }
 func (h host) RealDelta() time.Duration     { return h.s.clock.unscaled }
 func (h host) Remaining() time.Duration     { return h.s.meter.remaining() }
+func (h host) Refills() uint64              { return h.s.meter.refills }
 func (h host) Refund(d time.Duration)       { h.s.meter.refund(d) }
 func (h host) Hold(g *Group, held bool)     { g.set(&g.held, held) }
 func (h host) StopSome(g *Group) bool       { return g.stopSome() }

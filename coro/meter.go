@@ -16,6 +16,7 @@ type meter struct {
 	since   time.Duration // the start of the running span
 	running bool
 	slices  int
+	refills uint64
 }
 
 func newMeter(budget time.Duration, now func() time.Duration) *meter {
@@ -30,7 +31,7 @@ func newMeter(budget time.Duration, now func() time.Duration) *meter {
 	return m
 }
 
-func (m *meter) refill() { m.used, m.slices = 0, 0 }
+func (m *meter) refill() { m.used, m.slices, m.refills = 0, 0, m.refills+1 }
 
 func (m *meter) start() { m.since, m.running = m.now(), true }
 

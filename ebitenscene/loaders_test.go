@@ -219,3 +219,23 @@ func TestOwnLoadersAreLeftAlone(t *testing.T) {
 		assert.IsType(t, want, r.m.Live()[0].Map)
 	}
 }
+
+func TestTheUpdatesOfOneDrawnFrameShareItsUploads(t *testing.T) {
+	r := newRig(t, transition.Config{FS: fstest.MapFS{"a.own": {}}}, ebitenscene.Options{}, handlers.Base{})
+	require.NoError(t, r.play(3))
+	steps := 0
+	r.m.Assets().Register(asset.Loader{
+		Decode: func(context.Context, asset.File) (any, error) { return 0, nil },
+		Finish: func(any, *asset.Scope) (any, error) {
+			return asset.Steps{Bytes: 1 << 30, Step: func() (any, bool, error) { steps++; return nil, false, nil }}, nil
+		},
+	}, ".own")
+	r.m.Kept().Load("a.own")
+	for frame := 1; frame <= 3; frame++ {
+		for range 5 {
+			require.NoError(t, r.Update())
+		}
+		r.Draw(r.screen)
+		assert.Equal(t, frame, steps)
+	}
+}

@@ -16,7 +16,8 @@ type assets struct {
 	cache        *store.Cache // the inside of public
 	frame        *frame
 	environments *store.Loader
-	steps        int // in this frame
+	steps        int    // in this frame
+	refills      uint64 // of the budget, when the cache's frame began
 }
 
 func newAssets(public *asset.Cache, f *frame, r registry) *assets {
@@ -25,7 +26,11 @@ func newAssets(public *asset.Cache, f *frame, r registry) *assets {
 
 func (a *assets) beginFrame() {
 	a.steps = 0
-	a.cache.Frame()
+	// The updates of one drawn frame share its uploads, as they share its budget.
+	if n := a.frame.host.Refills(); n != a.refills {
+		a.refills = n
+		a.cache.Frame()
+	}
 }
 
 // step takes one step of the cache's foreground work, if there is any and the

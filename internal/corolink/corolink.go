@@ -60,6 +60,9 @@ type Scheduler[Co, Group any] interface {
 	RealDelta() time.Duration
 	// Remaining is what is left of the frame's budget; zero or less when spent.
 	Remaining() time.Duration
+	// Refills counts the budget's refills. It stands still across the updates of
+	// one drawn frame.
+	Refills() uint64
 	// Refund takes time that was not sliced work (OnUpdate) off the meter.
 	Refund(d time.Duration)
 
