@@ -19,21 +19,24 @@ import (
 )
 
 var scenes = []data.Scene{
-	{Name: "day", Type: "room", Next: []string{"night"}, Props: map[string]any{"sky": color.RGBA{0x3a, 0x8f, 0xd9, 0xff}}},
-	{Name: "night", Type: "room", Next: []string{"day"}, Props: map[string]any{"sky": color.RGBA{0x3b, 0x2a, 0x6b, 0xff}}},
+	{
+		Name: "day", Type: "room", On: []data.Trigger{{Event: "wait", To: "night"}},
+		Props: map[string]any{"sky": color.RGBA{0x3a, 0x8f, 0xd9, 0xff}},
+	},
+	{
+		Name: "night", Type: "room", On: []data.Trigger{{Event: "wait", To: "day"}},
+		Props: map[string]any{"sky": color.RGBA{0x3b, 0x2a, 0x6b, 0xff}},
+	},
 }
 
 // room is the handler of both scenes.
-type room struct {
-	handlers.Base
-	scenes *transition.Manager
-}
+type room struct{ handlers.Base }
 
-func (r room) OnUpdate(v *handlers.Visit, _ time.Duration) (err error) {
+func (room) OnUpdate(v *handlers.Visit, _ time.Duration) error {
 	if v.Shown() && inpututil.IsKeyJustPressed(ebiten.KeySpace) { // not under the cover
-		_, err = r.scenes.Change(v.Scene.Next[0])
+		return v.Fire("wait", nil)
 	}
-	return err
+	return nil
 }
 
 func (room) OnDraw(v *handlers.Visit, screen *ebiten.Image) {
@@ -46,7 +49,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	err = m.Handlers().Register("room", room{scenes: m})
+	err = m.Handlers().Register("room", room{})
 	if err = errors.Join(err, ebitenscene.Run(m, "day", ebitenscene.Options{Title: "Segue"})); err != nil {
 		log.Fatal(err)
 	}
