@@ -4,6 +4,7 @@ import (
 	"context"
 	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/segue/segue/internal/panics"
@@ -33,6 +34,9 @@ type pool struct {
 	read   perPriority[int64] // bytes that wait for Decode
 	ahead  perPriority[int64] // bytes that wait for Finish
 
+	// turn is taken before mu by the pool's goroutines, so the game loop has one
+	// rival for mu and for a core, however many readers have short jobs.
+	turn       sync.Mutex
 	goroutines int           // abandoned ones too
 	idle       chan struct{} // closed when that reaches 0, for Close
 	nextSleep  time.Time
@@ -163,6 +167,8 @@ func (p *pool) dispatch() {
 
 // work runs jobs until none has room, so an idle pool has no goroutine.
 func (p *pool) work(ctx context.Context, j *job) {
+	p.turn.Lock()
+	defer p.turn.Unlock()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	defer func() {
@@ -203,7 +209,18 @@ func (p *pool) yield() {
 func (p *pool) execute(ctx context.Context, j *job) {
 	err, start := errGoexit, p.observers.now()
 	defer func() { p.conclude(j, start, err) }()
-	p.mu.unlocked(func() { err = panics.Catch(func() error { return j.task.run(ctx) }) })
+	p.unlocked(func() { err = panics.Catch(func() error { return j.task.run(ctx) }) })
+}
+
+// unlocked runs f, for a job, without the mutex or the turn.
+func (p *pool) unlocked(f func()) {
+	p.mu.unlocked(func() {
+		if !p.inline() {
+			p.turn.Unlock()
+			defer p.turn.Lock()
+		}
+		f()
+	})
 }
 
 func (p *pool) conclude(j *job, start moment, err error) {

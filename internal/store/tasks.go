@@ -175,7 +175,7 @@ func (t *decodeTask) succeed() {
 		}
 		p.queueToFinish(e, t.ahead, max(t.priority, Precache))
 	case p.closed: // there is nobody to tell of a panic
-		p.pool.mu.unlocked(func() { _ = panics.Run(func() { e.loader.discard(value) }) })
+		p.pool.unlocked(func() { _ = panics.Run(func() { e.loader.discard(value) }) })
 	default:
 		p.inbox.discards.push(discard{e.path, func() { e.loader.discard(value) }})
 	}
