@@ -20,20 +20,20 @@ func lineBreak(empty int, newline string) string { return cmp.Or(strings.Repeat(
 // continued extends a plain scalar, which ends at length, over its further lines.
 func (l *locator) continued(length int) (int, string) {
 	rest := l.rest()
-	var value strings.Builder
-	value.WriteString(rest[:length])
+	first := rest[:length]
+	var further strings.Builder
 	for {
 		next := strings.TrimLeft(rest[length:], blanks)
 		gap := rest[length : len(rest)-len(next)]
 		breaks := strings.Count(gap, "\n")
 		if breaks == 0 || !l.continues(gap[strings.LastIndexByte(gap, '\n')+1:], next) {
-			return length, value.String()
+			return length, first + further.String()
 		}
 		words, isKey := plainPrefix(next, len(l.brackets) > 0)
 		if words == "" || isKey && len(l.brackets) > 0 { // there, a key means that a comma is missing
-			return length, value.String()
+			return length, first + further.String()
 		}
-		value.WriteString(lineBreak(breaks-1, "\n") + words)
+		further.WriteString(lineBreak(breaks-1, "\n") + words)
 		length += len(gap) + len(words)
 	}
 }
@@ -140,7 +140,9 @@ func foldQuoted(text string, escapes bool) string {
 	}
 }
 
-var blockHeader = regexp.MustCompile(`^[|>](?:[-+]?([1-9]?)|([1-9])[-+])(?:[ \t]+#.*|[ \t]*)$`)
+// blockHeader allows a sign too many, as in ">--". YAML does not, but version 1
+// of the manifest does.
+var blockHeader = regexp.MustCompile(`^[|>][-+]*([1-9]?)[-+]*(?:[ \t]+#.*|[ \t]*)$`)
 
 // blockScalar joins a "|" or ">" line and the text below it into one lexeme.
 func (l *locator) blockScalar() *textfile.Fault {
@@ -150,14 +152,14 @@ func (l *locator) blockScalar() *textfile.Fault {
 		return l.unreadable()
 	}
 	indent := -1
-	if digit := match[1] + match[2]; digit != "" {
+	if digit := match[1]; digit != "" {
 		indent = max(l.owner-1, 0) + int(digit[0]-'0')
 	}
 	lines, length := l.blockLines(l.rest()[len(header):], indent)
 	options, _, _ := strings.Cut(header, "#")
 	value := joinBlock(lines, header[0] == '>')
 	switch text := strings.TrimRight(value, "\n"); {
-	case strings.Contains(options, "+"):
+	case strings.Contains(options, "+") && !strings.Contains(options, "-"):
 	case strings.Contains(options, "-") || text == "":
 		value = text
 	default:
