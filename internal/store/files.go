@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"math"
+
+	"github.com/segue/segue/internal/suggest"
 )
 
 // readAtOnce bounds one Read, so that a load that is dropped stops soon.
@@ -63,7 +65,7 @@ func (f *files) judge(name string, err error) error {
 	} else if err != nil {
 		return bare(err)
 	}
-	if stored, _ := f.listings.storedAs(name); stored != name && !differInAccents(stored, name) {
+	if stored, _ := f.listings.storedAs(name); stored != name && !suggest.LookAlike(stored, name) {
 		return notExist(fs.ErrNotExist, stored)
 	}
 	return nil

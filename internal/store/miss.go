@@ -23,7 +23,7 @@ const shortListing = 128
 // explainMiss looks for the usual reasons: a slip in the name, or a file system
 // that starts at the wrong directory.
 func explainMiss(l *listings, name string, cause error) error {
-	if stored, found := l.storedAs(name); found && differInAccents(stored, name) {
+	if stored, found := l.storedAs(name); found && suggest.LookAlike(stored, name) {
 		return fmt.Errorf("%w (%s)", notExist(cause, ""), explainAccents(stored))
 	}
 	if near := nearest(l, name); near != "" {
@@ -65,10 +65,6 @@ func nearest(l *listings, name string) string {
 	}
 	return near
 }
-
-// differInAccents reports whether two names differ only in how their accents
-// are stored, and so look the same.
-func differInAccents(a, b string) bool { return a != b && norm.NFC.String(a) == norm.NFC.String(b) }
 
 // explainAccents says how a stored name differs from one that looks the same.
 func explainAccents(stored string) string {

@@ -114,7 +114,7 @@ func (s *Scope) miss(path string) error {
 	if len(s.held.index) <= maxHintNames {
 		names := slices.AppendSeq(make([]string, 0, len(s.held.index)), maps.Keys(s.held.index))
 		s.g.mu.unlocked(func() {
-			if i := slices.IndexFunc(names, func(name string) bool { return differInAccents(name, path) }); i >= 0 {
+			if i := slices.IndexFunc(names, func(name string) bool { return suggest.LookAlike(name, path) }); i >= 0 {
 				hint = " (" + explainAccents(names[i]) + ")"
 			} else {
 				hint = suggest.Hint(path, slices.Values(names))

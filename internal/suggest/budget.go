@@ -37,7 +37,7 @@ func (b *Budget) Nearest(name string, candidates iter.Seq[string]) string {
 
 // Hint is the function [Hint] while the budget lasts, and "" from then on.
 func (b *Budget) Hint(name string, candidates iter.Seq[string]) string {
-	return phrase(b.Nearest(name, candidates))
+	return phrase(name, b.Nearest(name, candidates))
 }
 
 // Spend pays for one search of the caller's own, and reports whether it could.

@@ -5,23 +5,27 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxLength bounds the quadratic comparison; nobody types a longer name.
 const maxLength = 256
 
-// Nearest returns the candidate closest to name, ignoring letter case, or ""
-// if none is close. Ties go to the first in sort order, so the answer does not
-// depend on the order of candidates. It takes time linear in their number:
-// callers that report many faults go through a [Budget].
+// Nearest returns the candidate closest to name, ignoring letter case and how
+// accents are stored, or "" if none is close.
+//
+// Ties go to the first in sort order, so the answer does not depend on the order
+// of candidates. It takes time linear in their number: callers that report many
+// faults go through a [Budget].
 func Nearest(name string, candidates iter.Seq[string]) string {
-	want := []rune(strings.ToLower(name))
+	want := letters(name)
 	if len(want) > maxLength {
 		return ""
 	}
 	best, limit := "", min(max(1, (len(want)+1)/3), 4)
 	for c := range candidates {
-		have := []rune(strings.ToLower(c))
+		have := letters(c)
 		if c == name || max(len(have)-len(want), len(want)-len(have)) > limit {
 			continue
 		}
@@ -32,14 +36,22 @@ func Nearest(name string, candidates iter.Seq[string]) string {
 	return best
 }
 
+func letters(name string) []rune { return []rune(strings.ToLower(norm.NFC.String(name))) }
+
+// LookAlike reports whether two names differ only in how their accents are stored.
+func LookAlike(a, b string) bool { return a != b && norm.NFC.String(a) == norm.NFC.String(b) }
+
 // Hint returns ` (did you mean "x"?)` for the nearest candidate, or "".
 func Hint(name string, candidates iter.Seq[string]) string {
-	return phrase(Nearest(name, candidates))
+	return phrase(name, Nearest(name, candidates))
 }
 
-func phrase(near string) string {
-	if near == "" {
+func phrase(name, near string) string {
+	switch {
+	case near == "":
 		return ""
+	case LookAlike(name, near):
+		return fmt.Sprintf(" (did you mean %+q? It looks like %+q, but stores its accents in another way)", near, name)
 	}
 	return fmt.Sprintf(" (did you mean %q?)", near)
 }
