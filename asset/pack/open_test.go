@@ -142,7 +142,7 @@ func TestABadIndexIsRefused(t *testing.T) {
 		{strings.Replace(indexOf(row("a")), `"size": 1`, `"size": -1`, 1), "number of bytes"},
 		{strings.Replace(indexOf(row("a")), `"size": 1`, `"size": 9223372036854775807`, 1), "number of bytes"},
 		{strings.Replace(indexOf(row("a")), `"size": 1,`, ``, 1), "number of bytes"},
-		{strings.Replace(indexOf(row("a")), `"size": 1`, `"size": "1"`, 1), "size"},
+		{strings.Replace(indexOf(row("a")), `"size": 1`, `"size": "1"`, 1), `line 1: "files.size" cannot be this string`},
 	} {
 		_, err := pack.Open(files{pack.IndexName: tt.index}.fs())
 		assert.ErrorContains(t, err, tt.want, tt.index)

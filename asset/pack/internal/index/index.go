@@ -142,13 +142,17 @@ func Parse(content []byte) (Index, error) {
 	var doc document
 	err := json.Unmarshal(text, &doc) // it reads on past a value of the wrong type
 	var syntax *json.SyntaxError
+	var wrong *json.UnmarshalTypeError
+	line := func(offset int64) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
 	switch {
 	case errors.As(err, &syntax):
-		return nil, fmt.Errorf("line %d: not valid JSON: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+		return nil, fmt.Errorf("line %d: not valid JSON: %w", line(syntax.Offset), err)
 	case doc.Format != format:
 		return nil, fmt.Errorf(`it is not the index of a pack, which has "format": %q`, format)
 	case doc.Version > version:
 		return nil, fmt.Errorf("the pack has version %d, and this Segue reads up to %d; update it", doc.Version, version)
+	case errors.As(err, &wrong):
+		return nil, fmt.Errorf("line %d: %q cannot be this %s", line(wrong.Offset), wrong.Field, wrong.Value)
 	case err != nil:
 		return nil, err
 	case doc.Version < 1 || doc.Files == nil:
