@@ -15,8 +15,8 @@ type layer struct{ packages, outside string }
 
 func layers() []layer {
 	return []layer{
-		{"internal/rectindex internal/seam internal/cycle internal/panics internal/fspath internal/textfile internal/methods", ""},
 		{"internal/suggest", "golang.org/x/text/unicode/norm"},
+		{"internal/rectindex internal/seam internal/cycle internal/panics internal/fspath internal/textfile internal/methods", ""},
 		{"internal/soundfile", "github.com/hajimehoshi/go-mp3 github.com/jfreymuth/oggvorbis"},
 		{"coro internal/corolink", ""},
 		{"asset internal/store", "golang.org/x/image/bmp golang.org/x/text/unicode/norm"},
