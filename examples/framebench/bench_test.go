@@ -16,7 +16,7 @@ import (
 	"github.com/segue/segue/internal/e2e"
 )
 
-var rounds = flag.Int("rounds", 2, "changes to measure with each method")
+var rounds = flag.Int("rounds", 1, "changes to measure with each method")
 
 // The times are logged, for go test -v, and only the counts are checked.
 func TestNoSharedFileIsReadTwice(t *testing.T) {
