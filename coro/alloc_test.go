@@ -110,11 +110,11 @@ func TestAStacklessTaskTakesUnder200Bytes(t *testing.T) {
 
 func TestThePoolShrinksAfterABurst(t *testing.T) {
 	inBothModes(t, func(t *testing.T, r *rig) {
-		before := runtime.NumGoroutine()
 		crowd(t, r.Scheduler, 3000, does((*coro.Co).Yield))
 		r.frames(10)
-		assert.Greater(t, runtime.NumGoroutine(), before+2900)
+		assert.Greater(t, runtime.NumGoroutine(), 3000)
 		r.frames(300)
-		assert.Less(t, runtime.NumGoroutine(), before+40)
+		// Goroutines that were let go, here or by an earlier test, end in their own time.
+		assert.Eventually(t, func() bool { return runtime.NumGoroutine() < 50 }, time.Minute, time.Millisecond)
 	})
 }

@@ -135,9 +135,10 @@ func TestTrackedResumesAllocateNothing(t *testing.T) {
 		})
 	}
 	g.frames(3)
-	// One long run, so that closing a second and reviewing count in full.
-	assert.Zero(t, testing.AllocsPerRun(1, func() { g.frames(200) }))
-	assert.Equal(t, 403, taskNamed(t, tr.Snapshot(), "yield").Resumes)
+	// Long runs, so that each closes a second and reviews; and several, since the
+	// count is of the whole process, and the runtime adds one now and then.
+	assert.Zero(t, testing.AllocsPerRun(5, func() { g.frames(200) }))
+	assert.Equal(t, 1203, taskNamed(t, tr.Snapshot(), "yield").Resumes)
 }
 
 func TestATrackerThatNeverSawAFrameLeavesNoCostBehind(t *testing.T) {

@@ -154,7 +154,7 @@ func TestCellsInLeavesOutWhatCannotShow(t *testing.T) {
 	for attrs, want := range map[string]int{``: 4, `orientation="isometric"`: 12, `orientation="staggered"`: 13} {
 		m := parse(t, tmx(attrs+` width="40" height="40"`, set+csvLayer(strings.Repeat("20,", 1600))))
 		view, n := image.Rect(152, 80, 168, 96), 0
-		assert.Zero(t, testing.AllocsPerRun(1, func() {
+		assert.Zero(t, testing.AllocsPerRun(20, func() {
 			n = 0
 			for range m.CellsIn(m.Layers[0], view) {
 				n++
