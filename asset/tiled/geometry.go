@@ -7,6 +7,9 @@ import "image"
 // tile stands with its bottom left corner on that of the box, moved by the
 // offsets of its tileset and its layer: see [Map.PlaceCell].
 func (m *Map) CellPosition(x, y int) Point {
+	if m.Orientation == Orthogonal { // making the lattice costs a quarter of drawing a tile
+		return Point{float64(x) * float64(m.TileWidth), float64(y) * float64(m.TileHeight)}
+	}
 	l := m.lattice()
 	return l.corner(x, y).add(Point{0, l.size.Y - float64(m.TileHeight)})
 }

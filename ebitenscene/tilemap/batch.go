@@ -54,16 +54,21 @@ func (b *batch) add(s *sprite, move tiled.Point, opacity float32) {
 		width, height = -width, -height
 	}
 	for i := range s.corners {
-		on := b.view.toScreen.Apply(add(s.corners[i], move))
+		on := apply(&b.view.toScreen, add(s.corners[i], move))
 		on = tiled.Point{X: snap(on.X, b.view.steps), Y: snap(on.Y, b.view.steps)}
 		// Going back from the snapped corner keeps every tile's pixels on the one grid.
-		in := s.toSource.Apply(sub(b.view.toLayer.Apply(on), move))
+		in := apply(&s.toSource, sub(apply(&b.view.toLayer, on), move))
 		v := &b.vertices[n+i]
 		v.DstX, v.DstY = float32(on.X), float32(on.Y)
 		v.SrcX, v.SrcY = float32(s.source.Min.X), float32(s.source.Min.Y)
 		v.ColorR, v.ColorG, v.ColorB, v.ColorA = b.color.R()*opacity, b.color.G()*opacity, b.color.B()*opacity, b.color.A()*opacity
 		v.Custom0, v.Custom1, v.Custom2, v.Custom3 = float32(in.X), float32(in.Y), width, height
 	}
+}
+
+// apply is Transform.Apply without its copy of t, which tells in the loop over corners.
+func apply(t *tiled.Transform, p tiled.Point) tiled.Point {
+	return tiled.Point{X: t.Origin.X + (t.Right.X*p.X + t.Down.X*p.Y), Y: t.Origin.Y + (t.Right.Y*p.X + t.Down.Y*p.Y)}
 }
 
 // snap moves v to the middle of its part of a pixel, which a GPU holds exactly.
