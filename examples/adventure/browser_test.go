@@ -136,8 +136,12 @@ func TestPlayInTheBrowser(t *testing.T) {
 		assert.Contains(t, page.WaitLine("a web page"), "maps/town.tmx")
 		page.WaitLine("live: [title]")
 		missing.Store(false)
-		page.Press("Enter")
-		page.WaitScreen("the town", isTown)
+		page.WaitScreen("the town", func(s e2e.Screen) bool {
+			if isTitle(s) {
+				page.Press("Enter") // refused in the first update after the failure, as at any broken door
+			}
+			return isTown(s)
+		})
 	})
 
 	t.Run("no pack", func(t *testing.T) {
