@@ -42,7 +42,7 @@ func TestEveryStepOfTheTutorialRuns(t *testing.T) {
 					for line := range strings.Lines(l.text) {
 						if app = typeIn(t, &dir, strings.TrimSpace(line)); app != nil {
 							require.Contains(t, plays, title)
-							plays[title](&yard{t, app})
+							plays[title](&yard{t, dir, app})
 							played++
 						}
 					}
@@ -94,7 +94,7 @@ func tutorialPlays() map[string]func(*yard) {
 			y.enter()
 			y.keepPicture(y.WaitScreen("the map", showsGrass))
 			y.KeyDown("ArrowRight")
-			y.WaitScreen("the hero past the hole", heroAt(184, 60)) // never, if each failure went back to the start
+			y.WaitScreen("the hero past the hole", y.heroAt(184, 60)) // never, if each failure went back to the start
 			assert.Equal(y.t, 1, strings.Count(y.Text(), "collapsed"))
 		},
 		"8. Hot reload": func(y *yard) {
@@ -104,7 +104,7 @@ func tutorialPlays() map[string]func(*yard) {
 			require.NoError(y.t, err)
 			require.NoError(y.t, os.WriteFile("assets/yard.tmx", bytes.ReplaceAll(content, []byte("1,"), []byte("2,")), 0o644))
 			y.WaitScreen("sand, and the hero in place", func(s e2e.Screen) bool {
-				return e2e.Near(s.Pixel(0.25, 0.8), color.RGBA{0xd6, 0xb0, 0x77, 0xff}, 30) && heroAt(88, 104)(s)
+				return e2e.Near(s.Pixel(0.25, 0.8), color.RGBA{0xd6, 0xb0, 0x77, 0xff}, 30) && y.heroAt(88, 104)(s)
 			})
 			require.NoError(y.t, os.WriteFile("assets/yard.tmx", content, 0o644))
 		},
@@ -115,7 +115,8 @@ func tutorialPlays() map[string]func(*yard) {
 // yard is the tutorial's game, running. Each walk ends at an edge, so it does not
 // matter how slow the machine is.
 type yard struct {
-	t *testing.T
+	t   *testing.T
+	dir string
 	e2e.App
 }
 
@@ -130,7 +131,7 @@ func (y *yard) title() {
 
 func (y *yard) enter() {
 	y.title()
-	y.pressUntil("the hero", heroAt(88, 60))
+	y.pressUntil("the hero", y.heroAt(88, 60))
 }
 
 // pressUntil leaves the title, which ignores the key while the cover is lifting.
@@ -145,7 +146,7 @@ func (y *yard) pressUntil(what string, ok func(e2e.Screen) bool) {
 
 func (y *yard) walk(key string, toX, toY int) {
 	y.KeyDown(key)
-	y.WaitScreen("the hero after "+key, heroAt(toX, toY))
+	y.WaitScreen("the hero after "+key, y.heroAt(toX, toY))
 	y.KeyUp(key)
 }
 
@@ -169,9 +170,25 @@ func has(s e2e.Screen, c color.Color, left, top, right, bottom int) bool {
 	return false
 }
 
-func heroAt(x, y int) func(e2e.Screen) bool {
-	cloak := color.RGBA{0xe0, 0x30, 0x48, 0xff}
-	return func(s e2e.Screen) bool { return has(s, cloak, x-2, y-18, x+2, y-14) }
+// heroAt wants every solid pixel of the sprite. One colour would not do: it recurs
+// in the sprite, so a walk would end before its edge.
+func (y *yard) heroAt(feetX, feetY int) func(e2e.Screen) bool {
+	content, err := os.ReadFile(filepath.Join(y.dir, "assets", "hero.png"))
+	require.NoError(y.t, err)
+	hero, err := png.Decode(bytes.NewReader(content))
+	require.NoError(y.t, err)
+	left, top := feetX-8, feetY-20
+	return func(s e2e.Screen) bool {
+		for row := range hero.Bounds().Dy() {
+			for col := range hero.Bounds().Dx() {
+				c := hero.At(col, row)
+				if _, _, _, alpha := c.RGBA(); alpha == 0xffff && !has(s, c, left+col, top+row, left+col+1, top+row+1) {
+					return false
+				}
+			}
+		}
+		return true
+	}
 }
 
 func showsGrass(s e2e.Screen) bool {
