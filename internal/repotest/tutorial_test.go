@@ -103,8 +103,9 @@ func tutorialPlays() map[string]func(*yard) {
 			content, err := os.ReadFile("assets/yard.tmx")
 			require.NoError(y.t, err)
 			require.NoError(y.t, os.WriteFile("assets/yard.tmx", bytes.ReplaceAll(content, []byte("1,"), []byte("2,")), 0o644))
+			inPlace := y.heroAt(88, 104)
 			y.WaitScreen("sand, and the hero in place", func(s e2e.Screen) bool {
-				return e2e.Near(s.Pixel(0.25, 0.8), color.RGBA{0xd6, 0xb0, 0x77, 0xff}, 30) && y.heroAt(88, 104)(s)
+				return e2e.Near(s.Pixel(0.25, 0.8), color.RGBA{0xd6, 0xb0, 0x77, 0xff}, 30) && inPlace(s)
 			})
 			require.NoError(y.t, os.WriteFile("assets/yard.tmx", content, 0o644))
 		},
