@@ -28,7 +28,7 @@ func newGraph(f *files, l limits) *graph {
 	g := &graph{mu: new(mutex), loaders: newLoaders(), entries: map[string]*entry{}}
 	g.observers.origin = time.Now()
 	g.retention = retention{totals: &g.totals, chores: &g.chores, doom: g.inbox.doom}
-	g.pool = pool{mu: g.mu, observers: &g.observers, afterJob: g.chores.runSome, limits: l}
+	g.pool = pool{mu: g.mu, observers: &g.observers, afterJob: g.chores.runSome, limits: l, turn: newParkingLock()}
 	g.pipeline = pipeline{files: f, pool: &g.pool, inbox: &g.inbox, totals: &g.totals, link: g.startLinking, fail: g.fail}
 	return g
 }

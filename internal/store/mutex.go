@@ -19,6 +19,15 @@ func (m *mutex) unlocked(f func()) {
 	f()
 }
 
+// parkingLock is a lock whose waiters sleep at once. Those of a sync.Mutex spin
+// first, on the core that its holder may need.
+type parkingLock chan struct{}
+
+func newParkingLock() parkingLock { return make(parkingLock, 1) }
+
+func (l parkingLock) Lock()   { l <- struct{}{} }
+func (l parkingLock) Unlock() { <-l }
+
 // copyInPages returns what read makes of the items of a list that m guards, and
 // holds m for one page at a time. It goes from the end, so it misses no item
 // that stays in a [roster] throughout, though it may meet one twice.

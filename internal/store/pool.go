@@ -4,7 +4,6 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/segue/segue/internal/panics"
@@ -36,7 +35,7 @@ type pool struct {
 
 	// turn is taken before mu by the pool's goroutines, so the game loop has one
 	// rival for mu and for a core, however many readers have short jobs.
-	turn       sync.Mutex
+	turn       parkingLock
 	goroutines int           // abandoned ones too
 	idle       chan struct{} // closed when that reaches 0, for Close
 	nextSleep  time.Time
